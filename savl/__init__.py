@@ -1,0 +1,1 @@
+"""SAVL, a semi-automated video logger."""
