@@ -1,0 +1,143 @@
+"""A video file, played or sought to the exact frame."""
+
+import hashlib
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import chain, dropwhile
+from pathlib import Path
+from typing import Self
+
+from av import VideoFrame
+
+from savl.errors import SavlError
+from savl.media.decoder import Decoder
+from savl.media.frame import Frame
+from savl.media.opening import check_readable
+from savl.media.source import MediaInfo
+from savl.media.survey import survey
+from savl.media.timeline import Stamps
+
+# A frame's time, once rounded down to milliseconds, must still find that frame.
+_SLACK = Fraction(1, 1000)
+# Seeking restarts from a key frame, so nearer than this it is quicker to keep decoding.
+_FURTHEST_ONWARD = Fraction(2)
+_FIRST_RETREAT = Fraction(1, 2)
+
+_ID_BLOCKS = 5
+_ID_BLOCK_BYTES = 64 * 1024
+_ID_BYTES = 16
+
+
+class FileSource:
+    """A local video file. One thread at a time may use it.
+
+    Args:
+        path: The file. `SavlError` says why if it holds no video.
+        threads: How many threads decode, or 0 to use every core.
+    """
+
+    def __init__(self, path: Path, *, threads: int = 0) -> None:
+        self.path = path
+        self._decoder = Decoder(path, threads)
+        try:
+            self._survey = survey(self._decoder, path)
+        except BaseException:
+            self._decoder.close()
+            raise
+        self._current: Frame | None = None
+        self._upcoming: Iterator[Frame] = iter(())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def info(self) -> MediaInfo:
+        """The file's size, rate, duration and timecode."""
+        return self._survey.info
+
+    def frames(self, start: Fraction = Fraction(0)) -> Iterator[Frame]:
+        """Yield frames from `frame_at(start)` to the end, even if other reads come between."""
+        frame: Frame | None = self.frame_at(start)
+        while frame is not None:
+            yield frame
+            if self._current is not frame:
+                self._move_to(frame.time)
+            frame = self._advance()
+
+    def frame_at(self, time: Fraction) -> Frame:
+        """The frame on screen at `time`, or the first or last frame for a time outside them."""
+        return self._move_to(max(time, Fraction(0)) + _SLACK)
+
+    def close(self) -> None:
+        """Close the file. Frames already yielded stay usable."""
+        self._current, self._upcoming = None, iter(())
+        self._decoder.close()
+
+    def _advance(self) -> Frame | None:
+        following = next(self._upcoming, None)
+        self._current = following or self._current
+        return following
+
+    def _move_to(self, time: Fraction) -> Frame:
+        frame = self._current
+        if frame is None or not self._is_worth_decoding_to(time, frame):
+            frame = self._restart_before(time)
+        while frame.end <= time and (following := self._advance()):
+            frame = following
+        return frame
+
+    def _is_worth_decoding_to(self, time: Fraction, current: Frame) -> bool:
+        can_seek = self._survey.timeline.stamps is not Stamps.NONE
+        return current.time <= time and (time < current.end + _FURTHEST_ONWARD or not can_seek)
+
+    def _restart_before(self, time: Fraction) -> Frame:
+        """Move to a frame at or before `time`, seeking ever earlier until one turns up."""
+        timeline = self._survey.timeline
+        aim, retreat = min(time, self.info.duration), _FIRST_RETREAT
+        while aim > _SLACK and timeline.stamps is not Stamps.NONE:
+            frame = self._play(self._pictures_near(aim, time))
+            if frame is not None and frame.time <= time:
+                return frame
+            aim, retreat = aim - retreat, retreat * 2
+        frame = self._play(self._decoder.decode(self._decoder.packets_from_start()))
+        if frame is None:
+            raise SavlError(f"{self.path} can no longer be read.")
+        return frame
+
+    def _play(self, pictures: Iterator[VideoFrame]) -> Frame | None:
+        self._current = None
+        self._upcoming = self._survey.timeline.frames(pictures, self._survey.geometry)
+        return self._advance()
+
+    def _pictures_near(self, aim: Fraction, latest: Fraction) -> Iterator[VideoFrame]:
+        """Pictures from the key frame that seeking to `aim` finds, unless it is after `latest`."""
+        timeline = self._survey.timeline
+        packets = self._decoder.packets_near(timeline.stamp(aim))
+        if (key := next(packets, None)) is None:
+            return iter(())
+        key_stamp = timeline.stamps.of(key)
+        if key_stamp is None or not 0 <= timeline.time(key_stamp) <= latest:
+            return iter(())
+
+        def precedes_key(decoded: VideoFrame) -> bool:
+            # In an open GOP these refer to pictures that the seek skipped.
+            stamp = timeline.stamps.of(decoded)
+            return stamp is None or stamp < key_stamp
+
+        return dropwhile(precedes_key, self._decoder.decode(chain([key], packets)))
+
+
+def content_id(path: Path) -> str:
+    """Identify a file by its size and a few blocks from start to end, whatever it is called."""
+    check_readable(path)
+    size = path.stat().st_size
+    digest = hashlib.blake2b(str(size).encode(), digest_size=_ID_BYTES)
+    last_offset = max(0, size - _ID_BLOCK_BYTES)
+    with path.open("rb") as file:
+        for block in range(_ID_BLOCKS):
+            file.seek(last_offset * block // (_ID_BLOCKS - 1))
+            digest.update(file.read(_ID_BLOCK_BYTES))
+    return digest.hexdigest()

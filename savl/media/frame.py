@@ -1,0 +1,110 @@
+"""A decoded frame, which is converted and scaled only when asked."""
+
+import threading
+from fractions import Fraction
+from functools import lru_cache
+from typing import cast
+
+import cv2
+import numpy as np
+from av import VideoFrame
+from av.video.reformatter import Colorspace, Interpolation, VideoReformatter
+from numpy.typing import NDArray
+
+from savl.arrays import Picture
+from savl.media.geometry import Geometry
+from savl.media.pictures import fit, resize
+
+THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT = 64, 36
+
+_THUMBNAIL_OVERSAMPLING = 2
+_UNSPECIFIED_MATRIX = 2  # FFmpeg's AVCOL_SPC_UNSPECIFIED
+_WIDEST_STANDARD_DEFINITION, _TALLEST_STANDARD_DEFINITION = 1024, 608
+_SCALERS_KEPT = 16
+
+
+class Frame:
+    """One picture of a source, on screen from `time` up to `end`. Threads may share it."""
+
+    __slots__ = ("_decoded", "_geometry", "_scaling", "end", "time")
+
+    def __init__(
+        self, decoded: VideoFrame, geometry: Geometry, time: Fraction, end: Fraction
+    ) -> None:
+        self.time = time
+        self.end = end
+        self._decoded = decoded
+        self._geometry = geometry
+        # PyAV rewrites a frame's colour tags for as long as it is scaling it.
+        self._scaling = threading.Lock()
+
+    def __repr__(self) -> str:
+        return f"<Frame from {float(self.time):.3f} s to {float(self.end):.3f} s>"
+
+    def picture(self, longest_side: int | None = None) -> Picture:
+        """The frame as displayed, scaled down if a side would exceed `longest_side`."""
+        width, height = fit(self._geometry.width, self._geometry.height, longest_side)
+        if self._geometry.transposed:
+            width, height = height, width
+        if self._decoded.interlaced_frame:
+            # FFmpeg scales each field apart, which would keep the combing at any size.
+            stored = resize(self._rgb(self._decoded.width, self._decoded.height), width, height)
+        else:
+            stored = self._rgb(width, height)
+        return self._geometry.upright(stored)
+
+    def thumbnail(self) -> NDArray[np.uint8]:
+        """Y, U and V planes shaped (3, THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH), for comparing frames.
+
+        It averages a sparse grid of pixels, so its cost hardly grows with the frame's size.
+        It is neither turned upright nor kept in proportion.
+        """
+        width = THUMBNAIL_WIDTH * _THUMBNAIL_OVERSAMPLING
+        height = THUMBNAIL_HEIGHT * _THUMBNAIL_OVERSAMPLING
+        grid = self._scaled(width, height, "yuv444p", Interpolation.POINT)
+        stacked = grid.reshape(-1, width)
+        shrinkage = 1 / _THUMBNAIL_OVERSAMPLING
+        averaged = cv2.resize(stacked, None, None, shrinkage, shrinkage, cv2.INTER_AREA)
+        return cast(NDArray[np.uint8], averaged.reshape(-1, THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH))
+
+    def _rgb(self, width: int, height: int) -> Picture:
+        matrix = _assumed_matrix(self._decoded)
+        # A copy is contiguous, and never shares memory with a frame that was RGB already.
+        return self._scaled(width, height, "rgb24", Interpolation.AREA, matrix).copy()
+
+    def _scaled(
+        self,
+        width: int,
+        height: int,
+        pixel_format: str,
+        interpolation: Interpolation,
+        matrix: Colorspace | None = None,
+    ) -> NDArray[np.uint8]:
+        scaler = _scaler(threading.get_ident(), width, height, pixel_format)
+        with self._scaling:
+            scaled = scaler.reformat(
+                self._decoded,
+                width,
+                height,
+                pixel_format,
+                src_colorspace=matrix,
+                interpolation=interpolation,
+                threads=1,
+            )
+        return cast(NDArray[np.uint8], scaled.to_ndarray())
+
+
+def _assumed_matrix(decoded: VideoFrame) -> Colorspace | None:
+    """The colour matrix that players assume for an untagged frame, or None if it is tagged."""
+    if decoded.colorspace != _UNSPECIFIED_MATRIX:
+        return None
+    high_definition = (
+        decoded.width > _WIDEST_STANDARD_DEFINITION or decoded.height > _TALLEST_STANDARD_DEFINITION
+    )
+    return Colorspace.ITU709 if high_definition else Colorspace.ITU601
+
+
+@lru_cache(maxsize=_SCALERS_KEPT)
+def _scaler(thread: int, width: int, height: int, pixel_format: str) -> VideoReformatter:
+    """A scaler for each thread and output, as setting one up costs more than using it."""
+    return VideoReformatter()

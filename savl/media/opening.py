@@ -1,0 +1,82 @@
+"""Opening a local video file, or saying plainly why it is not one."""
+
+import stat
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+from av.video.stream import VideoStream
+
+from savl.errors import SavlError
+
+_ONE_LOCAL_FILE = {
+    "protocol_whitelist": "file",  # A playlist may name network addresses.
+    "pattern_type": "none",  # "%d" in a name is not a sequence of images.
+}
+# FFmpeg draws text files as if on a terminal, and calls the result video.
+_TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}
+_COVER_ART = Disposition.attached_pic | Disposition.timed_thumbnails
+
+
+def ffmpeg_url(path: Path) -> str:
+    """Name a path so that FFmpeg cannot take the part before a colon for a protocol."""
+    return f"file:{path.absolute()}"
+
+
+def check_readable(path: Path) -> None:
+    """Raise `SavlError` unless `path` is an ordinary file with something to read."""
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise SavlError(f"{path} is a folder, not a video file.")
+        if not stat.S_ISREG(status.st_mode):
+            raise SavlError(f"{path} is a pipe or a device, not a video file.")
+        path.open("rb").close()
+    except FileNotFoundError as error:
+        raise SavlError(f"{path} does not exist.") from error
+    except OSError as error:
+        raise SavlError(f"{path} cannot be read: {error.strerror}.") from error
+    if status.st_size == 0:
+        raise SavlError(f"{path} is empty.")
+
+
+def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
+    """Open a file and choose its main video stream. The caller closes the container."""
+    check_readable(path)
+    try:
+        container = av.open(
+            ffmpeg_url(path), container_options=_ONE_LOCAL_FILE, metadata_errors="replace"
+        )
+    except av.FFmpegError as error:
+        raise SavlError(f"{path} is not a video file, or is too damaged to open.") from error
+    playable = [stream for stream in container.streams.video if _is_playable(stream)]
+    if not playable:
+        with container:
+            raise SavlError(f"{path} {_why_unplayable(container)}.")
+    return container, max(playable, key=_prominence)
+
+
+def _is_playable(stream: VideoStream) -> bool:
+    return (
+        stream.codec_context is not None
+        and stream.codec_context.name not in _TEXT_CODECS
+        and not stream.disposition & _COVER_ART
+    )
+
+
+def _prominence(stream: VideoStream) -> tuple[bool, int]:
+    return bool(stream.disposition & Disposition.default), stream.width * stream.height
+
+
+def _why_unplayable(container: InputContainer) -> str:
+    streams = container.streams
+    if any(stream.disposition & _COVER_ART for stream in streams.video):
+        return "has cover art but no moving picture"
+    if any(stream.codec_context is None for stream in streams.video):
+        return "has video in a format that cannot be decoded"
+    if streams.audio:
+        return "has sound but no picture"
+    if any("timecode" in stream.metadata for stream in streams):
+        return "has timecode but no picture"
+    return "is not a video file"

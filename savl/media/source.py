@@ -1,0 +1,44 @@
+"""What the rest of the program needs from anything that yields frames."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Protocol
+
+from savl.media.frame import Frame
+
+
+@dataclass(frozen=True)
+class MediaInfo:
+    """The facts about a source that are known once it is open.
+
+    Attributes:
+        width: In square pixels, as displayed.
+        height: In square pixels, as displayed.
+        rate: The nominal frames a second. It numbers frames for editors; it never times them.
+        duration: Seconds from the first picture to the end of the last. A damaged file may
+            yield less than it states.
+        start_timecode: The first picture's label, with `;` before the frames if drop-frame.
+        codec: FFmpeg's name for the video's format.
+    """
+
+    width: int
+    height: int
+    rate: Fraction
+    duration: Fraction
+    start_timecode: str | None
+    codec: str
+
+
+class Source(Protocol):
+    """Something that plays."""
+
+    @property
+    def info(self) -> MediaInfo:
+        """The source's size, rate, duration and timecode."""
+
+    def frames(self, start: Fraction = Fraction(0)) -> Iterator[Frame]:
+        """Yield frames in presentation order, from the one on screen at `start`."""
+
+    def close(self) -> None:
+        """Release the source. Frames already yielded stay usable."""

@@ -1,0 +1,116 @@
+"""Finding out what a file holds, from its headers and, where they fail, from its packets."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import chain, islice, pairwise
+from pathlib import Path
+
+import av
+from av import VideoFrame
+
+from savl.errors import SavlError
+from savl.media.decoder import Decoder, Packet
+from savl.media.geometry import Geometry
+from savl.media.rates import nominal_rate
+from savl.media.source import MediaInfo
+from savl.media.timecode import Clock
+from savl.media.timeline import Stamps, Timeline
+
+_PICTURES_SURVEYED = 5  # Enough to meet a run of B-frames.
+_PACKETS_SURVEYED = 60
+_BEYOND_ANY_END = Fraction(1000 * 60 * 60)
+# These store no presentation times, and FFmpeg's guesses at them ignore B-frames.
+_FORMATS_IN_DECODING_ORDER = {"avi", "asf"}
+
+
+@dataclass(frozen=True)
+class Survey:
+    """All that must be known about a file before its frames can be timed and shown."""
+
+    info: MediaInfo
+    geometry: Geometry
+    timeline: Timeline
+
+
+def survey(decoder: Decoder, path: Path) -> Survey:
+    """Read a little of a file, raising `SavlError` if it has no moving picture."""
+    packets = decoder.packets_from_start()
+    opening = list(islice(packets, _PACKETS_SURVEYED))
+    pictures = list(islice(decoder.decode(chain(opening, packets)), _PICTURES_SURVEYED))
+    if not pictures:
+        raise SavlError(f"{path} has no picture that can be decoded.")
+    if len(pictures) == 1 and _is_image_format(decoder.container.format.name):
+        raise SavlError(f"{path} is a still picture, not a video.")
+
+    first, stream, tick = pictures[0], decoder.stream, decoder.tick
+    stamps = _believable_stamps(decoder.container.format, pictures)
+    times = [packet.pts * tick for packet in opening if packet.pts is not None]
+    rate = nominal_rate(stream.guessed_rate, stream.average_rate, times, first.interlaced_frame)
+    geometry = Geometry.of(first, stream.sample_aspect_ratio)
+    timeline = Timeline(stamps, stamps.of(first) or 0, tick, 1 / rate)
+    info = MediaInfo(
+        width=geometry.width,
+        height=geometry.height,
+        rate=rate,
+        start_timecode=_start_timecode(decoder, rate),
+        codec=stream.codec_context.codec.canonical_name,
+        duration=_duration(decoder, timeline, opening[0]),
+    )
+    return Survey(info, geometry, timeline)
+
+
+def _is_image_format(name: str) -> bool:
+    return name == "image2" or name.endswith("_pipe")
+
+
+def _believable_stamps(container: av.ContainerFormat, pictures: list[VideoFrame]) -> Stamps:
+    if container.flags & av.format.Flags.no_timestamps.value:
+        return Stamps.NONE
+    presentation = [picture.pts for picture in pictures if picture.pts is not None]
+    in_order = all(earlier <= later for earlier, later in pairwise(presentation))
+    stored = container.name not in _FORMATS_IN_DECODING_ORDER
+    if stored and in_order and pictures[0].pts is not None:
+        return Stamps.PRESENTATION
+    return Stamps.NONE if pictures[0].dts is None else Stamps.DECODING
+
+
+def _start_timecode(decoder: Decoder, rate: Fraction) -> str | None:
+    container = decoder.container
+    for tags in (
+        decoder.stream.metadata,
+        container.metadata,
+        *(s.metadata for s in container.streams),
+    ):
+        # Matroska writes its tags' names in capitals.
+        label = tags.get("timecode") or tags.get("TIMECODE")
+        if label:
+            try:
+                return Clock(rate, label).timecode(Fraction(0))
+            except SavlError:
+                continue
+    return None
+
+
+def _duration(decoder: Decoder, timeline: Timeline, first: Packet) -> Fraction:
+    """The video's own length. The container's will not do, as it counts the sound too."""
+    if timeline.stamps is Stamps.NONE:
+        return sum(1 for _ in decoder.packets_from_start()) * timeline.period
+    stream = decoder.stream
+    if timeline.stamps is Stamps.PRESENTATION and stream.duration:
+        return timeline.time((stream.start_time or 0) + stream.duration)
+    if timeline.stamps is Stamps.DECODING:
+        # Pictures leave the decoder a fixed few packets late, which the origin includes.
+        timeline = replace(timeline, origin=first.dts or 0)
+    last_packets = decoder.packets_near(timeline.stamp(_BEYOND_ANY_END))
+    return _end(last_packets, timeline) or _end(decoder.packets_from_start(), timeline)
+
+
+def _end(packets: Iterable[Packet], timeline: Timeline) -> Fraction:
+    end = Fraction(0)
+    for packet in packets:
+        stamp = timeline.stamps.of(packet)
+        if stamp is not None:
+            length = (packet.duration or 0) * timeline.tick or timeline.period
+            end = max(end, timeline.time(stamp) + length)
+    return end

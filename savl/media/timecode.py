@@ -1,0 +1,150 @@
+"""Times as editors count them: frame numbers and SMPTE timecode.
+
+Drop-frame timecode keeps up with the clock at 29.97 frames a second by skipping the first two
+labels of each minute (four at 59.94), except in every tenth minute. No pictures are dropped.
+"""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from savl.errors import SavlError
+
+_SECONDS_IN_A_MINUTE = _MINUTES_IN_AN_HOUR = 60
+_HOURS_IN_A_DAY = 24
+_MINUTES_IN_A_CYCLE = 10
+_DROP_FRAME_BASE, _LABELS_DROPPED_AT_BASE = 30, 2
+
+_TIMECODE = re.compile(r"(\d{1,2})[:;](\d{1,2})[:;](\d{1,2})[:;](\d{1,3})", re.ASCII)
+_ELAPSED = re.compile(
+    r"(?:(?:(\d{1,9}):)?(\d{1,9}):)?(\d{1,9}(?:\.\d{0,30})?|\.\d{1,30})", re.ASCII
+)
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Converts between one source's times, frame numbers and timecodes.
+
+    Attributes:
+        rate: The nominal frames a second.
+        start_timecode: The first picture's label, or None for zero. A `;` makes it drop-frame,
+            at the rates that have such a thing.
+
+    >>> clock = Clock(Fraction(30000, 1001), "01:00:00;00")
+    >>> clock.frame(Fraction("60.06")), clock.timecode(Fraction("60.06"))
+    (1800, '01:01:00;02')
+    >>> clock.parse("01:01:00;02") == clock.parse("1:00.06")
+    True
+    """
+
+    rate: Fraction
+    start_timecode: str | None = None
+
+    def __post_init__(self) -> None:
+        _ = self.start_frame  # Refuse a bad start now, not at the first conversion.
+
+    @cached_property
+    def base(self) -> int:
+        """How many labels a second has: 30 at 29.97 frames a second."""
+        return max(1, round(self.rate))
+
+    @cached_property
+    def drop_frame(self) -> bool:
+        """Whether labels are skipped."""
+        return ";" in (self.start_timecode or "") and self.base % _DROP_FRAME_BASE == 0
+
+    @cached_property
+    def start_frame(self) -> int:
+        """The frames from midnight to the first picture."""
+        return 0 if self.start_timecode is None else self._count(self.start_timecode)
+
+    def frame(self, time: Fraction) -> int:
+        """The nearest frame at the nominal rate, counting the first picture as 0."""
+        # In integers, since arithmetic on fractions is ten times slower. Halves round up.
+        numerator = time.numerator * self.rate.numerator
+        denominator = time.denominator * self.rate.denominator
+        return (2 * numerator + denominator) // (2 * denominator)
+
+    def timecode(self, time: Fraction) -> str:
+        """The label of the nearest frame, counted on from the start and wrapped at midnight."""
+        count = (self.start_frame + self.frame(time)) % self._frames_in_a_day
+        cycles, within_cycle = divmod(count, self._frames_in_a_cycle)
+        short_minutes = max(0, within_cycle - self._dropped) // self._frames_in_a_short_minute
+        count += self._dropped * (cycles * (_MINUTES_IN_A_CYCLE - 1) + short_minutes)
+        seconds, frames = divmod(count, self.base)
+        minutes, seconds = divmod(seconds, _SECONDS_IN_A_MINUTE)
+        hours, minutes = divmod(minutes, _MINUTES_IN_AN_HOUR)
+        return f"{hours:02}:{minutes:02}:{seconds:02}{';' if self.drop_frame else ':'}{frames:02}"
+
+    def parse(self, text: str) -> Fraction:
+        """The time that a user means by seconds, `m:ss.s`, `h:mm:ss.s` or a timecode.
+
+        Only a timecode includes the start timecode. It is counted as this source counts,
+        whichever separator was typed.
+        """
+        text = text.strip()
+        if _TIMECODE.fullmatch(text):
+            return self._frames_since_start(text) / self.rate
+        return _elapsed(text)
+
+    @cached_property
+    def _dropped(self) -> int:
+        return self.base // _DROP_FRAME_BASE * _LABELS_DROPPED_AT_BASE if self.drop_frame else 0
+
+    @cached_property
+    def _frames_in_a_short_minute(self) -> int:
+        return self.base * _SECONDS_IN_A_MINUTE - self._dropped
+
+    @cached_property
+    def _frames_in_a_cycle(self) -> int:
+        return self._frames_in_a_short_minute * _MINUTES_IN_A_CYCLE + self._dropped
+
+    @cached_property
+    def _frames_in_a_day(self) -> int:
+        cycles = _HOURS_IN_A_DAY * _MINUTES_IN_AN_HOUR // _MINUTES_IN_A_CYCLE
+        return cycles * self._frames_in_a_cycle
+
+    def _frames_since_start(self, label: str) -> int:
+        frames = self._count(label) - self.start_frame
+        if frames >= 0:
+            return frames
+        # An earlier label is either past midnight or a mistake: believe the nearer reading.
+        after_midnight = frames + self._frames_in_a_day
+        if after_midnight > -frames:
+            raise SavlError(f"Timecode {label!r} is before the start, {self.start_timecode}.")
+        return after_midnight
+
+    def _count(self, label: str) -> int:
+        """The frames from midnight to a label."""
+        if not (match := _TIMECODE.fullmatch(label)):
+            raise SavlError(f"{label!r} is not a timecode such as 01:00:00:00.")
+        hours, minutes, seconds, frames = map(int, match.groups())
+        _check_below(label, "hours", hours, _HOURS_IN_A_DAY)
+        _check_below(label, "minutes", minutes, _MINUTES_IN_AN_HOUR)
+        _check_below(label, "seconds", seconds, _SECONDS_IN_A_MINUTE)
+        _check_below(label, "frames", frames, self.base)
+        if minutes % _MINUTES_IN_A_CYCLE and seconds == 0 and frames < self._dropped:
+            raise SavlError(f"{label!r} is not a time: drop-frame timecode skips that label.")
+        minutes += hours * _MINUTES_IN_AN_HOUR
+        skipped = self._dropped * (minutes - minutes // _MINUTES_IN_A_CYCLE)
+        return (minutes * _SECONDS_IN_A_MINUTE + seconds) * self.base + frames - skipped
+
+
+def _elapsed(text: str) -> Fraction:
+    if not (match := _ELAPSED.fullmatch(text)):
+        raise SavlError(
+            f"{text!r} is not a time: write seconds (12.5), m:ss.s, h:mm:ss.s or hh:mm:ss:ff."
+        )
+    hours, minutes, seconds = (Fraction(field or 0) for field in match.groups())
+    has_hours, has_minutes, _ = match.groups()
+    if has_hours:
+        _check_below(text, "minutes", minutes, _MINUTES_IN_AN_HOUR)
+    if has_minutes:
+        _check_below(text, "seconds", seconds, _SECONDS_IN_A_MINUTE)
+    return (hours * _MINUTES_IN_AN_HOUR + minutes) * _SECONDS_IN_A_MINUTE + seconds
+
+
+def _check_below(text: str, unit: str, value: int | Fraction, limit: int) -> None:
+    if value >= limit:
+        raise SavlError(f"{text!r} is not a time: its {unit} must be below {limit}.")
