@@ -25,7 +25,7 @@ _DECIMALS = 5
 
 
 def is_meaningful(folders: Sequence[str], neighbours: int) -> bool:
-    """Whether a pool of stills from these folders, one entry a still, is large and varied enough."""
+    """Whether a pool is large and varied enough, given the folder of each of its stills."""
     is_large = len(folders) >= _FEWEST_NEIGHBOURHOODS * neighbours
     return is_large and len(set(folders)) >= _FEWEST_CATEGORIES
 

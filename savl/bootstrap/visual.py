@@ -18,8 +18,8 @@ def representatives(vectors: Floats, count: int) -> list[int]:
     This is greedy facility location: each pick adds the most to how well every row is resembled by
     some pick. Dense regions therefore come first, and a near-duplicate of a pick comes last.
 
-    >>> representatives(np.array([[0], [0.1], [0.2], [5], [5]], np.float32), 2)
-    [1, 3]
+    >>> representatives(np.array([[0], [0], [0], [5], [5]], np.float32), 2)
+    [0, 3]
     """
     distances = squared_distances(vectors, vectors)
     resemblance = np.exp(-distances / (distances.mean() or 1))

@@ -1,5 +1,7 @@
 """What a category's name means, according to WordNet."""
 
+from collections import Counter
+
 from savl.bootstrap.noun_table import Usage, nouns
 from savl.bootstrap.spelling import forms, squashed
 
@@ -68,22 +70,30 @@ def definition(synset: str) -> str:
 def kinds_of(name: str, limit: int) -> list[str]:
     """The commonest everyday words for kinds of the named thing; few or none for a narrow name.
 
-    Depth in the hierarchy is ignored, because it measures zoology rather than familiarity: "horse"
-    is seven links below "animal".
+    A kind ranks by how often its own word is used, times how often it or any of its hyponyms is:
+    that favours words that are both familiar and broad. Depth is ignored, because it measures
+    zoology rather than familiarity: "horse" is seven links below "animal".
 
-    >>> kinds_of("people", 3)
-    ['man', 'child', 'woman']
+    >>> kinds_of("people", 2)
+    ['man', 'woman']
     """
     likely = likely_meanings(name)
     if not likely:
         return []
     usages = nouns().usages_below(likely[0], _EVERYDAY_COUNT)
-    word_of_kind: dict[str, str] = {}
-    for usage in sorted(usages, key=lambda usage: -usage.count):
-        # The word will be read on its own, so this must be the sense that first comes to mind.
-        if usage.word.islower() and nouns().usages(squashed(usage.word))[0] == usage:
-            word_of_kind.setdefault(usage.synset, usage.word)
-    return list(word_of_kind.values())[:limit]
+    mentions: Counter[str] = Counter()
+    for usage in usages:
+        mentions.update(dict.fromkeys(nouns().ancestors(usage.synset), usage.count))
+    kinds = sorted(
+        filter(_stands_alone, usages), key=lambda kind: -kind.count * mentions[kind.synset]
+    )
+    return [kind.word for kind in kinds[:limit]]
+
+
+def _stands_alone(usage: Usage) -> bool:
+    """Whether the word and the sense each bring the other to mind first, with no context."""
+    is_first_sense = nouns().usages(squashed(usage.word))[0] == usage
+    return is_first_sense and usage.is_headword and usage.word.islower()
 
 
 def _may_be_someone(form: str, usages: list[Usage]) -> bool:
