@@ -24,10 +24,12 @@ class Decoder:
     def __init__(self, path: Path, threads: int) -> None:
         self._path = path.absolute()
         self._threads = threads
+        self._moved = self._closed = False
         self._open(path)
 
     def close(self) -> None:
-        """Close the file."""
+        """Close the file for good."""
+        self._closed = True
         self.container.close()
 
     @property
@@ -35,11 +37,18 @@ class Decoder:
         """The seconds in one unit of the stream's timestamps."""
         return self.stream.time_base or Fraction(1, av.time_base)
 
+    @property
+    def is_program_stream(self) -> bool:
+        """Whether this is MPEG-PS, as on a DVD, where only some pictures have a timestamp."""
+        return self.container.format.name == "mpeg"
+
     def packets_from_start(self) -> Iterator[Packet]:
         """Every packet. The file is reopened, as not all formats can seek to their start."""
+        self._check_open()
         if self._moved:
-            self.close()
+            stale = self.container
             self._open(self._path)
+            stale.close()
         self._moved = True
         return self._packets()
 
@@ -48,12 +57,18 @@ class Decoder:
 
         The key frame should be at or before `stamp`, but formats with no index overshoot.
         """
+        self._check_open()
         self._moved = True
         try:
             self.container.seek(stamp, stream=self.stream)
         except av.FFmpegError:
             return iter(())
-        return dropwhile(lambda packet: not packet.is_keyframe, self._packets())
+        packets = _from_key_frame(self._packets())
+        if self.is_program_stream:
+            # FFmpeg infers the timestamps that are missing, and wrongly until it has met a
+            # key frame's header and then a packet with a place and a timestamp of its own.
+            packets = _from_key_frame(dropwhile(lambda packet: packet.pos is None, packets))
+        return packets
 
     def decode(self, packets: Iterable[Packet]) -> Iterator[VideoFrame]:
         """The pictures in `packets`, in presentation order, less those that do not decode."""
@@ -62,11 +77,14 @@ class Decoder:
             with suppress(av.FFmpegError):
                 yield from self.stream.codec_context.decode(packet)
 
+    def _check_open(self) -> None:
+        if self._closed:
+            raise ValueError(f"{self._path} has been closed.")
+
     def _open(self, path: Path) -> None:
         self.container, self.stream = open_video(path)
         self.stream.codec_context.thread_type = "AUTO"
         self.stream.codec_context.thread_count = self._threads
-        self._moved = False
 
     def _packets(self) -> Iterator[Packet]:
         failures = 0
@@ -80,3 +98,7 @@ class Decoder:
                 failures += 1
             else:
                 return
+
+
+def _from_key_frame(packets: Iterator[Packet]) -> Iterator[Packet]:
+    return dropwhile(lambda packet: not packet.is_keyframe, packets)

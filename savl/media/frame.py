@@ -3,7 +3,7 @@
 import threading
 from fractions import Fraction
 from functools import lru_cache
-from typing import cast
+from typing import TypeAlias, cast
 
 import cv2
 import numpy as np
@@ -14,6 +14,9 @@ from numpy.typing import NDArray
 from savl.arrays import Picture
 from savl.media.geometry import Geometry
 from savl.media.pictures import fit, resize
+
+Thumbnail: TypeAlias = NDArray[np.uint8]
+"""Y, U and V planes, shaped (3, THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH)."""
 
 THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT = 64, 36
 
@@ -53,8 +56,8 @@ class Frame:
             stored = self._rgb(width, height)
         return self._geometry.upright(stored)
 
-    def thumbnail(self) -> NDArray[np.uint8]:
-        """Y, U and V planes shaped (3, THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH), for comparing frames.
+    def thumbnail(self) -> Thumbnail:
+        """A tiny copy, for comparing frames.
 
         It averages a sparse grid of pixels, so its cost hardly grows with the frame's size.
         It is neither turned upright nor kept in proportion.
@@ -65,7 +68,7 @@ class Frame:
         stacked = grid.reshape(-1, width)
         shrinkage = 1 / _THUMBNAIL_OVERSAMPLING
         averaged = cv2.resize(stacked, None, None, shrinkage, shrinkage, cv2.INTER_AREA)
-        return cast(NDArray[np.uint8], averaged.reshape(-1, THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH))
+        return cast(Thumbnail, averaged.reshape(-1, THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH))
 
     def _rgb(self, width: int, height: int) -> Picture:
         matrix = _assumed_matrix(self._decoded)

@@ -19,6 +19,7 @@ from savl.media.timeline import Stamps, Timeline
 
 _PICTURES_SURVEYED = 5  # Enough to meet a run of B-frames.
 _PACKETS_SURVEYED = 60
+_SEVERAL_GOPS = Fraction(5)
 _BEYOND_ANY_END = Fraction(1000 * 60 * 60)
 # These store no presentation times, and FFmpeg's guesses at them ignore B-frames.
 _FORMATS_IN_DECODING_ORDER = {"avi", "asf"}
@@ -45,6 +46,8 @@ def survey(decoder: Decoder, path: Path) -> Survey:
 
     first, stream, tick = pictures[0], decoder.stream, decoder.tick
     stamps = _believable_stamps(decoder.container.format, pictures)
+    if decoder.container.format.name == "mxf" and _seeking_mislabels(decoder, opening):
+        stamps = Stamps.NONE
     times = [packet.pts * tick for packet in opening if packet.pts is not None]
     rate = nominal_rate(stream.guessed_rate, stream.average_rate, times, first.interlaced_frame)
     geometry = Geometry.of(first, stream.sample_aspect_ratio)
@@ -65,7 +68,8 @@ def _is_image_format(name: str) -> bool:
 
 
 def _believable_stamps(container: av.ContainerFormat, pictures: list[VideoFrame]) -> Stamps:
-    if container.flags & av.format.Flags.no_timestamps.value:
+    bare = av.format.Flags.no_timestamps in av.format.Flags(container.flags)
+    if bare or _is_image_format(container.name):
         return Stamps.NONE
     presentation = [picture.pts for picture in pictures if picture.pts is not None]
     in_order = all(earlier <= later for earlier, later in pairwise(presentation))
@@ -73,6 +77,13 @@ def _believable_stamps(container: av.ContainerFormat, pictures: list[VideoFrame]
     if stored and in_order and pictures[0].pts is not None:
         return Stamps.PRESENTATION
     return Stamps.NONE if pictures[0].dts is None else Stamps.DECODING
+
+
+def _seeking_mislabels(decoder: Decoder, opening: list[Packet]) -> bool:
+    """Whether packets change timestamp after a seek, as in an MXF file that has lost its index."""
+    known = {packet.dts: packet.pos for packet in opening}
+    found = next(decoder.packets_near(opening[len(opening) // 2].dts or 0), None)
+    return found is None or known.get(found.dts, found.pos) != found.pos
 
 
 def _start_timecode(decoder: Decoder, rate: Fraction) -> str | None:
@@ -96,13 +107,16 @@ def _duration(decoder: Decoder, timeline: Timeline, first: Packet) -> Fraction:
     """The video's own length. The container's will not do, as it counts the sound too."""
     if timeline.stamps is Stamps.NONE:
         return sum(1 for _ in decoder.packets_from_start()) * timeline.period
-    stream = decoder.stream
+    stream, near_end = decoder.stream, _BEYOND_ANY_END
     if timeline.stamps is Stamps.PRESENTATION and stream.duration:
-        return timeline.time((stream.start_time or 0) + stream.duration)
+        stated = timeline.time((stream.start_time or 0) + stream.duration)
+        if not decoder.is_program_stream:
+            return stated
+        near_end = stated - _SEVERAL_GOPS
     if timeline.stamps is Stamps.DECODING:
         # Pictures leave the decoder a fixed few packets late, which the origin includes.
         timeline = replace(timeline, origin=first.dts or 0)
-    last_packets = decoder.packets_near(timeline.stamp(_BEYOND_ANY_END))
+    last_packets = decoder.packets_near(timeline.stamp(near_end))
     return _end(last_packets, timeline) or _end(decoder.packets_from_start(), timeline)
 
 

@@ -1,0 +1,102 @@
+"""Cuts are found, and what merely resembles one is not."""
+
+from fractions import Fraction
+
+import av
+import numpy as np
+import pytest
+
+from savl.media.cuts import CONTEXT_FRAMES, mark_cuts
+from savl.media.file import FileSource
+from savl.media.frame import Frame
+from savl.media.geometry import Geometry
+from tests.videos import SIZE, numbered_video, scenery
+
+WIDTH, HEIGHT = SIZE
+LENGTH = 20
+MIDDLE = LENGTH // 2
+SCENES = [scenery(seed, (4 * WIDTH, 2 * HEIGHT)).astype(np.float32) for seed in range(2)]
+JITTER = np.random.default_rng(0).integers(0, 20, (LENGTH, 2))
+PILLARBOX = (abs(np.arange(WIDTH) - WIDTH / 2) < WIDTH / 6)[:, np.newaxis]
+
+
+def view(scene, x=0, y=0):
+    return SCENES[scene][y : y + HEIGHT, x : x + WIDTH]
+
+
+def frames_of(pictures):
+    for number, picture in enumerate(pictures):
+        decoded = av.VideoFrame.from_ndarray(picture.clip(0, 255).astype(np.uint8), "rgb24")
+        yield Frame(decoded, Geometry(*SIZE), Fraction(number), Fraction(number + 1))
+
+
+def cuts_in(frames):
+    return [number for number, (_, is_cut) in enumerate(mark_cuts(frames)) if is_cut]
+
+
+SHOTS = {
+    "still": lambda scene, n: view(scene),
+    "fast pan": lambda scene, n: view(scene, 30 * n),
+    "handheld": lambda scene, n: view(scene, *JITTER[n]),
+    "jolt": lambda scene, n: view(scene, 25 * (n > MIDDLE)),
+    "scroll": lambda scene, n: view(scene, 0, HEIGHT // 3 * (n > MIDDLE)),
+    "flash": lambda scene, n: view(scene, 2 * n) * {MIDDLE: 2.5, MIDDLE + 1: 1.5}.get(n, 1),
+    "white frames": lambda scene, n: view(scene, 2 * n) + 255 * (MIDDLE <= n < MIDDLE + 3),
+    "lights on": lambda scene, n: view(scene, n) * (1 if n > MIDDLE else 0.6),
+    "fade out and in": lambda scene, n: view(scene) * np.clip((abs(n - MIDDLE) - 1) / 5, 0, 1),
+    "on twos": lambda scene, n: view(scene, n // 2 * 30),
+    "on fours": lambda scene, n: view(scene, n // 4 * 30),
+    "pulldown": lambda scene, n: view(scene, n * 4 // 5 * 25),
+    "dark": lambda scene, n: view(scene, n) / 5,
+    "pillarbox": lambda scene, n: view(scene, n) * PILLARBOX,
+    "same colours": lambda scene, n: view(0, n)[:: 1 - 2 * scene],
+    "plain colours": lambda scene, n: np.full((HEIGHT, WIDTH, 3), np.roll([200, 50, 50], scene)),
+}
+
+
+@pytest.mark.parametrize("kind", SHOTS)
+def test_only_the_cut_between_two_shots_is_found(kind):
+    pictures = (SHOTS[kind](scene, n) for scene in range(2) for n in range(LENGTH))
+    assert cuts_in(frames_of(pictures)) == [LENGTH]
+
+
+@pytest.mark.parametrize(("steps", "cuts"), [(2, 1), (8, 0)])
+def test_a_blended_cut_counts_once_and_a_dissolve_not_at_all(steps, cuts):
+    shares = np.clip((np.arange(2 * LENGTH) - LENGTH) / steps, 0, 1)
+    assert len(cuts_in(frames_of(view(0) * (1 - s) + view(1) * s for s in shares))) == cuts
+
+
+@pytest.mark.parametrize("count", range(CONTEXT_FRAMES + 2))
+def test_every_frame_of_a_short_clip_comes_back(count):
+    frames = list(frames_of([view(0)] * count))
+    assert list(mark_cuts(frames)) == [(frame, False) for frame in frames]
+
+
+def test_few_frames_are_read_ahead():
+    frames = frames_of([view(0)] * LENGTH)
+    next(mark_cuts(frames))
+    assert next(frames).time <= CONTEXT_FRAMES
+
+
+def test_a_verdict_depends_only_on_the_frames_in_context():
+    lengths = np.random.default_rng(0).integers(1, 9, 16)
+    pictures = [scenery(shot % 5) for shot, length in enumerate(lengths) for _ in range(length)]
+    frames = list(frames_of(pictures))
+    in_pieces = [
+        number
+        for number in range(len(frames))
+        if min(number, CONTEXT_FRAMES)
+        in cuts_in(frames[max(0, number - CONTEXT_FRAMES) : number + CONTEXT_FRAMES + 1])
+    ]
+    assert in_pieces == cuts_in(frames) != []
+
+
+def test_cuts_are_found_in_an_encoded_file_whose_caption_keeps_changing(tmp_path):
+    path = numbered_video(tmp_path / "a.mp4", 70, background=lambda number: scenery(number // 20))
+    with FileSource(path) as source:
+        assert cuts_in(source.frames()) == [20, 40, 60]
+
+
+def test_cuts_to_and_from_black_and_white_are_found():
+    shots = [view(0), view(0) * 0, view(0) * 0 + 255, view(1)]
+    assert cuts_in(frames_of(shot for shot in shots for _ in range(MIDDLE))) == [10, 20, 30]
