@@ -1,0 +1,1 @@
+"""The learning algorithms. Arrays in, arrays out: no files and no threads."""

@@ -1,0 +1,34 @@
+"""Centring each domain on its own mean, and scaling to unit length."""
+
+import numpy as np
+
+from savl.arrays import Floats
+
+_PRIOR_FRAMES = 3
+_SHORTEST = np.float32(1e-6)
+
+
+class RunningMean:
+    """The mean of the frames so far, drawn towards `prior` so that a first frame is not all zeros."""
+
+    def __init__(self, prior: Floats) -> None:
+        self._total = _PRIOR_FRAMES * prior.astype(np.float64)
+        self.count = 0
+
+    def add(self, vector: Floats) -> None:
+        self._total += vector
+        self.count += 1
+
+    @property
+    def value(self) -> Floats:
+        return (self._total / (self.count + _PRIOR_FRAMES)).astype(np.float32)
+
+
+def inverse_lengths(squared_lengths: Floats) -> Floats:
+    return 1 / np.sqrt(np.maximum(squared_lengths, _SHORTEST**2))
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Each row, or one vector, at unit length; zeros stay zeros."""
+    scaled: Floats = vectors * inverse_lengths(np.vecdot(vectors, vectors))[..., None]
+    return scaled

@@ -1,0 +1,48 @@
+"""What the learner is taught from."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+
+from savl.arrays import Floats
+
+
+class Label(IntEnum):
+    """What is known of one category in one picture."""
+
+    UNKNOWN = 0
+    YES = 1
+    NO = 2
+    IMPLIED_NO = 3
+    """The picture was tagged as something else."""
+    WEAK_NO = 4
+    """The picture went by untagged."""
+    PASSED_OVER = 5
+    """It was suggested here and not taken up: no lesson, but no evidence of being right either."""
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A still or a frame. An example with a given key always has the same vector."""
+
+    key: Hashable
+    vector: Floats
+    labels: Mapping[str, Label]
+    """By category; a category that is left out is unknown."""
+    shot: str = ""
+    """Frames of one shot are near-duplicates, and so are held out together."""
+
+    def label(self, category: str) -> Label:
+        return self.labels.get(category, Label.UNKNOWN)
+
+
+@dataclass(frozen=True)
+class Syllabus:
+    """Everything that a model is a function of."""
+
+    categories: tuple[str, ...]
+    stills: tuple[Example, ...] = ()
+    tagged: tuple[Example, ...] = ()
+    """Frames in the order in which they were tagged, which the warp depends on."""
+    watched: tuple[Example, ...] = ()
+    """Frames that only serve as weak negatives."""
