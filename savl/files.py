@@ -1,9 +1,17 @@
-"""Files that appear whole or not at all."""
+"""Where derived files are cached, and how any file is written."""
 
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder() -> Path:
+    """Holds only what can be made again. `SAVL_CACHE` moves it."""
+    return Path(os.environ.get("SAVL_CACHE") or platformdirs.user_cache_path("savl"))
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Footage and stills that need no download."""
