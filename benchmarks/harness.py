@@ -31,5 +31,7 @@ def race(
 ) -> tuple[float, float]:
     """The median seconds of each, after a warm-up. They take turns, so noise falls on both."""
     ours(), peer()
-    our_times, peer_times = zip(*((seconds(ours), seconds(peer)) for _ in range(rounds)), strict=True)
+    our_times, peer_times = zip(
+        *((seconds(ours), seconds(peer)) for _ in range(rounds)), strict=True
+    )
     return statistics.median(our_times), statistics.median(peer_times)

@@ -3,10 +3,16 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
+
+from savl.errors import SavlError
+
+
+class UnwritableError(SavlError, OSError):
+    """Clear enough for a user, and still an `OSError` for caches that can do without the file."""
 
 
 def cache_folder() -> Path:
@@ -21,5 +27,8 @@ def written_whole(destination: Path) -> Iterator[Path]:
     try:
         yield draft
         draft.replace(destination)
+    except OSError as error:
+        raise UnwritableError(f"{destination} cannot be written: {error.strerror}.") from error
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()

@@ -24,6 +24,7 @@ class Preset(Settings):
     every: int = Field(12, ge=1, le=MAX_EVERY)
     """Frames from one sample to the next."""
     stills_per_category: int = Field(40, ge=1, le=400)
+    background_stills: int = Field(40, ge=0, le=2000)
     codebook: Path | None = Field(None, exclude=True)
     features: BagOfWordsSettings = BagOfWordsSettings()
     bank: BankSettings = BankSettings()
@@ -33,15 +34,15 @@ class Preset(Settings):
 class Recogniser:
     """A preset, with the extractor that it describes."""
 
-    def __init__(self, name: str, preset: Preset) -> None:
+    def __init__(self, name: str, preset: Preset, codebook: Codebook) -> None:
         self.name = name
         self.preset = preset
-        self.codebook = Codebook.load(preset.codebook or SHIPPED)
+        self.codebook = codebook
         self.extractor: Extractor = BagOfWords(preset.features, self.codebook)
 
-    def new_bank(self) -> Bank:
+    def new_bank(self, settings: BankSettings | None = None) -> Bank:
         extractor = self.extractor
-        return Bank(self.preset.bank, extractor.dimensions, extractor.warped_dimensions)
+        return Bank(settings or self.preset.bank, extractor.dimensions, extractor.warped_dimensions)
 
     def is_same_as(self, other: "Recogniser") -> bool:
         return (
@@ -61,12 +62,12 @@ def load_recogniser(name_or_path: str) -> Recogniser:
     path = shipped.get(name_or_path, Path(name_or_path))
     if not path.is_file():
         raise SavlError(
-            f"There is no recogniser {name_or_path!r}: choose {', '.join(shipped)} or a preset file."
+            f"There is no recogniser {name_or_path!r}: "
+            f"choose {', '.join(shipped)} or a preset file."
         )
     preset = _read_preset(path)
-    if preset.codebook:
-        preset = preset.model_copy(update={"codebook": path.parent / preset.codebook})
-    return Recogniser(name_or_path if name_or_path in shipped else path.name, preset)
+    codebook = Codebook.load(path.parent / (preset.codebook or SHIPPED))
+    return Recogniser(name_or_path if name_or_path in shipped else path.name, preset, codebook)
 
 
 def _read_preset(path: Path) -> Preset:

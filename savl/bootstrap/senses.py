@@ -38,8 +38,7 @@ class SenseFinder:
 
     def pinned(self, synset: str) -> Sense | None:
         """The synset with its hyponyms, if they have stills."""
-        if synset not in nouns():
-            raise SavlError(f'"{synset}" is not the id of a WordNet 3.0 noun, such as n02084071.')
+        check_synset(synset)
         folders = nouns().family(synset) & self._folders.names
         if not self._folders.any_pictures(folders):
             return None
@@ -75,6 +74,11 @@ class SenseFinder:
             and self._folders.any_pictures([folder])
         ]
         return [folder for folder in matches if squashed(folder) == squashed(name)] or matches
+
+
+def check_synset(synset: str) -> None:
+    if synset not in nouns():
+        raise SavlError(f'"{synset}" is not the id of a WordNet 3.0 noun, such as n02084071.')
 
 
 def _meanings_of(folders: Iterable[str]) -> set[str]:

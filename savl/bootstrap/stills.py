@@ -20,7 +20,7 @@ from savl.bootstrap.vector_cache import VectorCache
 from savl.bootstrap.visual import representatives, squared_distances
 from savl.progress import Progress, unwatched
 
-__all__ = ["Sense", "Still", "StillsLibrary"]
+__all__ = ["Sense", "Still", "StillsLibrary", "check_stills", "sample_paths"]
 
 _ATTEMPTS_PER_STILL = 2
 """Unreadable pictures are replaced by others, but a ruined library is not read to its end."""
@@ -125,10 +125,6 @@ class StillsLibrary:
         folders = self._finder.unrelated_folders(senses)
         return self._sample(folders, count, "Indexing background stills")
 
-    def sample_paths(self, count: int) -> list[Path]:
-        """Up to `count` picture files from across the library. None is opened."""
-        return list(islice(self._folders.spread(self._folders.names, count), count))
-
     @cached_property
     def _pool(self) -> LabelledPool | None:
         stills = self._sample(self._folders.names, self._pool_size, "Indexing the stills library")
@@ -162,6 +158,17 @@ class StillsLibrary:
         if paths:
             self._progress(task, total, total)
         return stills
+
+
+def sample_paths(root: Path, count: int) -> list[Path]:
+    """Up to `count` picture files from across a library. None is opened."""
+    folders = PictureFolders(root, breadth=count)
+    return list(islice(folders.spread(folders.names, count), count))
+
+
+def check_stills(root: Path) -> None:
+    """Raise `SavlError` unless `root` could be a library."""
+    PictureFolders(root, breadth=1)
 
 
 def _matrix(stills: Sequence[Still]) -> Floats:

@@ -90,4 +90,4 @@ def _multiply_tile(typing: Any, rows: Any, columns: Any, out: Any, tile: Any) ->
     return types.void(rows, columns, out, types.int64), _emit_tile
 
 
-multiply_tile: Any = intrinsic(_multiply_tile)  # type: ignore[no-untyped-call]
+multiply_tile: Any = intrinsic(_multiply_tile)

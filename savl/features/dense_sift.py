@@ -32,7 +32,7 @@ _SPAN = (CELLS_ACROSS - 1) * CELL + 1
 _TAPS = cv2.getGaussianKernel(7, BLUR)
 _PATCH_ROW = CELLS_ACROSS * ORIENTATIONS
 # The angle within an octant, in octants, as an odd polynomial in its tangent; good to 0.002.
-_ARCTAN_1, _ARCTAN_3, _ARCTAN_5 = np.float32([1.26733, -0.36757, 0.10102])
+_ARCTAN_1, _ARCTAN_3, _ARCTAN_5 = map(np.float32, (1.26733, -0.36757, 0.10102))
 _TINY = np.float32(1e-12)
 
 

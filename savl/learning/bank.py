@@ -1,6 +1,6 @@
 """The bank of one-vs-all machines, and the immutable model that it yields."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,6 +47,11 @@ class Model:
     """Shaped (landmarks, categories)."""
     biases: Floats
     """NaN for a category that still lacks positive or negative examples."""
+
+    @property
+    def trained(self) -> list[str]:
+        known = ~np.isnan(self.biases)
+        return [name for name, is_known in zip(self.categories, known, strict=True) if is_known]
 
     def score(self, frames: Floats) -> Floats:
         """Decision values shaped (frames, categories), NaN where a category is untrained."""
@@ -103,6 +108,11 @@ class Bank:
         support = np.flatnonzero(self._weights.any(axis=0))
         weights = self._weights[:, support].T.astype(np.float32)
         return Model(categories, self._space.landmarks(support), weights, biases)
+
+    def landmarks(self, examples: Sequence[Example]) -> Landmarks:
+        """Some examples of the last syllabus, as the kernel sees them."""
+        rows = {key: row for row, key in enumerate(self._space.keys)}
+        return self._space.landmarks(np.array([rows[example.key] for example in examples]))
 
     def held_out(self) -> HeldOut:
         """Cross-validate the last syllabus by shot. A score is NaN where no machine was left."""

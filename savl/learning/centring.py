@@ -9,7 +9,7 @@ _SHORTEST = np.float32(1e-6)
 
 
 class RunningMean:
-    """The mean of the frames so far, drawn towards `prior` so that a first frame is not all zeros."""
+    """The mean of the frames so far, drawn towards `prior` so that a first frame is not zeroed."""
 
     def __init__(self, prior: Floats) -> None:
         self._total = _PRIOR_FRAMES * prior.astype(np.float64)
@@ -25,7 +25,7 @@ class RunningMean:
 
 
 def inverse_lengths(squared_lengths: Floats) -> Floats:
-    return 1 / np.sqrt(np.maximum(squared_lengths, _SHORTEST**2))
+    return np.reciprocal(np.sqrt(np.maximum(squared_lengths, _SHORTEST**2)))
 
 
 def unit_rows(vectors: Floats) -> Floats:

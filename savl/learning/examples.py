@@ -1,7 +1,7 @@
 """What the learner is taught from."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from savl.arrays import Floats
@@ -21,12 +21,12 @@ class Label(IntEnum):
     """It was suggested here and not taken up: no lesson, but no evidence of being right either."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Example:
     """A still or a frame. An example with a given key always has the same vector."""
 
     key: Hashable
-    vector: Floats
+    vector: Floats = field(compare=False)
     labels: Mapping[str, Label]
     """By category; a category that is left out is unknown."""
     shot: str = ""

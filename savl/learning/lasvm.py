@@ -3,7 +3,7 @@
 The solver keeps a working set. PROCESS admits an example and steps on it, REPROCESS steps on the
 worst pair and evicts members that are plainly not support vectors, and finishing repeats that to
 convergence. One such pass is optimal only for the working set, so evicted examples stay in the
-kernel matrix, and passes repeat until none of them is in violation. The result is the batch optimum.
+kernel matrix, and passes repeat until none is in violation. The result is the batch optimum.
 
 Bordes, Ertekin, Weston and Bottou, "Fast kernel classifiers with online and active learning", 2005.
 """

@@ -8,7 +8,8 @@ them. With a = A⁺p, b = B⁺x and H = a·b, that is a rank-one change to each 
 
 so the pseudo-inverses follow by Meyer's update, and a step costs O((n + m) r).
 
-Shalit, Weinshall and Chechik, "Online learning in the embedded manifold of low-rank matrices", 2012.
+Shalit, Weinshall and Chechik, "Online learning in the embedded manifold of low-rank matrices",
+2012.
 Meyer, "Generalized inversion of modified matrices", 1973.
 """
 

@@ -76,8 +76,9 @@ class Space:
         self._stills_mean: Floats = vectors.sum(axis=0) / np.float32(max(len(stills), 1))
         self._grams = [Gram(vectors[:, part] - self._stills_mean[part]) for part in parts]
         self._warp = Warp(warp, stills, warped_dimensions) if warp and stills else None
-        self._placement = Placement(parts, self._stills_mean, self._warp and self._warp.matrix)
+        self._parts = parts
         self._mean = RunningMean(self._stills_mean)
+        self._placement = self._present_placement()
         self._unwarped = np.empty((0, warped_dimensions), np.float32)
         self._tagged: Sequence[Example] = ()
 
@@ -91,9 +92,7 @@ class Space:
             self._mean.add(frame.vector)
         changes = self._warp.follow(tagged) if self._warp else []
         before, self._tagged = self._placement, tagged
-        self._placement = Placement(
-            before.parts, self._mean.value, self._warp and self._warp.matrix
-        )
+        self._placement = self._present_placement()
         self._move_stored_frames(before.video_mean, changes)
         vectors = self._stack(arrivals)
         for gram, part in zip(self._grams, self._placement.place(vectors), strict=True):
@@ -131,6 +130,9 @@ class Space:
         strangers = unit_rows(frames - np.reshape([pulls[shot] for shot in shots], frames.shape))
         moved = ((strangers - unit_rows(frames)) @ gram.vectors.T) * gram.scales
         return self._kernel.shifted(rows, moved * self._shares[0])
+
+    def _present_placement(self) -> Placement:
+        return Placement(self._parts, self._mean.value, self._warp.matrix if self._warp else None)
 
     def _stack(self, examples: Sequence[Example]) -> Floats:
         vectors = np.array([example.vector for example in examples], np.float32)

@@ -1,8 +1,8 @@
 """From held-out scores to the thresholds at which a category suggests and logs.
 
 A logistic curve fitted to the evidence turns a score into the chance that the category is there
-(Platt, "Probabilistic outputs for support vector machines", 1999). A category logs where that chance
-is high, and only once enough held-out shots above that score have proved right.
+(Platt, "Probabilistic outputs for support vector machines", 1999). A category logs where that
+chance is high, and only once enough held-out shots above that score have proved right.
 """
 
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ MIN_SHOTS = 3
 """Shots needed with the category, and without it, before it may log."""
 _CAUTION = 1.28
 """Standard errors taken off the measured precision: a one-sided 90% bound."""
+_TRUST_IN_PASSING_OVER = 0.5
+"""Operators ignore wrong suggestions, but also right ones, so ignoring one is half a no."""
 _PRIOR_CURVE = np.array([3.0, 0.5])
 """The slope and intercept before any evidence: about 97% and 8% at an SVM's two margins."""
 _PRIOR_PRECISION = np.diag([0.1, 0.3])
@@ -52,6 +54,9 @@ class Calibration:
     def confidence(self, scores: Doubles) -> Doubles:
         return _logistic(self.slope * scores + self.intercept)
 
+    def confidence_at(self, score: float) -> float:
+        return float(self.confidence(np.array(score)))
+
 
 def calibrate(
     settings: ThresholdSettings, scores: Doubles, labels: NDArray[np.int8], shots: list[str]
@@ -63,7 +68,8 @@ def calibrate(
     shots_with = int((cases.values % 2).sum())
     shots_without = len(cases.values) - shots_with
     scored = ~np.isnan(scores[known])
-    weights = 1 / cases.counts[cases.inverse_indices][scored]
+    trust = np.where(labels[known] == Label.PASSED_OVER, _TRUST_IN_PASSING_OVER, 1)
+    weights = (trust / cases.counts[cases.inverse_indices])[scored]
     scores, present = scores[known][scored], present[scored]
     slope, intercept = _fit_curve(scores, present, weights)
 
@@ -84,7 +90,8 @@ def calibrate(
 
 
 def _logistic(logits: Doubles) -> Doubles:
-    return (1 + np.tanh(logits / 2)) / 2
+    chances: Doubles = (1 + np.tanh(logits / 2)) / 2
+    return chances
 
 
 def _fit_curve(scores: Doubles, present: Flags, weights: Doubles) -> tuple[float, float]:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from savl.bootstrap.noun_table import nouns
+from savl.bootstrap.stills import sample_paths
 
 DOG, ARTEFACT = "n02084071", "n00021939"
 TABBY, SIAMESE, CAR = "n02123045", "n02123597", "n02958343"
@@ -69,7 +70,7 @@ def test_results_depend_on_neither_the_cache_nor_earlier_calls(dogs_among_others
         dog = library.sense("dog")
         stills = library.closest(dog, ORIGIN, 3) + library.typical(dog, 2)
         stills += library.background([dog], 7)
-        return [(still.key, still.vector.tolist()) for still in stills], library.sample_paths(9)
+        return [(still.key, still.vector.tolist()) for still in stills]
 
     fresh = answers(dogs_among_others.open(neighbours=5))
     assert answers(dogs_among_others.open(neighbours=5)) == fresh
@@ -102,7 +103,7 @@ def test_a_large_library_is_neither_read_nor_listed(shelf, monkeypatch):
 def test_samples_are_spread_evenly_and_topped_up_from_larger_folders(shelf):
     for folder, count in [("ant", 1), ("bee", 20), ("cat", 20)]:
         shelf.add(folder, cluster((1, 0), count))
-    paths = shelf.open().sample_paths(11)
+    paths = sample_paths(shelf.root, 11)
     assert Counter(path.parent.name for path in paths) == {"ant": 1, "bee": 5, "cat": 5}
     assert shelf.described == []
 

@@ -1,0 +1,214 @@
+"""SAVL from Python: the same jobs as the commands."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Self, TypeAlias
+
+from savl.bootstrap.stills import check_stills
+from savl.errors import SavlError
+from savl.export.formats import choose_format
+from savl.export.log import LogEntry, log_entries, without_suggestions
+from savl.files import written_whole
+from savl.pipeline import category_edits
+from savl.pipeline.logbook import Logbook, Options
+from savl.pipeline.session import Session
+from savl.pipeline.status import CategoryStatus, statuses
+from savl.pipeline.tag_file import TagRow, read_tags
+from savl.pipeline.tutor import Tutor
+from savl.presets import MAX_EVERY, load_recogniser
+from savl.progress import Progress, unwatched
+from savl.project.categories import Category
+from savl.project.events import TAP_REACH, CategoryRemoved
+from savl.project.features import CHUNK_SECONDS
+from savl.project.history import History
+from savl.project.project import Project, is_project
+from savl.project.sources import Clip, find_clip
+
+AnyPath: TypeAlias = str | PathLike[str]
+Seconds: TypeAlias = Fraction | float
+
+
+@dataclass(frozen=True)
+class ScanReport:
+    new_tags: int
+    entries: int
+    suggestions: int
+
+
+class Logger:
+    """A project, made on first use. One thread at a time may use it.
+
+    Args:
+        project: The project's folder.
+        recogniser: A preset's name or file. It must be the project's own, if it has one.
+        categories: Added if they are new, each as a `Category` or as `NAME[=KEY]`.
+        stills: ImageNet, or folders named after categories. The project remembers it.
+        every: Frames between samples, if not the preset's.
+        tap_reach: How many seconds either side of a tap its entry may run.
+        progress: Told how slow work is going.
+
+    Raises:
+        SavlError: Here and in every method, for anything that the caller can put right.
+    """
+
+    def __init__(
+        self,
+        project: AnyPath = "savl-project",
+        *,
+        recogniser: AnyPath | None = None,
+        categories: Iterable[Category | str] = (),
+        stills: AnyPath | None = None,
+        every: int | None = None,
+        tap_reach: Seconds = TAP_REACH,
+        progress: Progress = unwatched,
+    ) -> None:
+        # Whatever can be refused is refused before the folder is made.
+        if every is not None and not 1 <= every <= MAX_EVERY:
+            raise SavlError(f"Frames between samples must be from 1 to {MAX_EVERY}, not {every}.")
+        options = Options(every, _exact(tap_reach))
+        wanted = [Category.parse(each) if isinstance(each, str) else each for each in categories]
+        category_edits.ensuring(History(), wanted)
+        chosen = load_recogniser(str(recogniser)) if recogniser else None
+        if stills:
+            check_stills(Path(stills))
+        self._progress = progress
+        self.warnings: list[str] = []
+        """Why the last scan or export may be incomplete, such as a disk that is unplugged."""
+        self._project = Project(Path(project), chosen)
+        self.logbook = Logbook(self._project, options)
+        try:
+            self.logbook.set_up(wanted, Path(stills) if stills else None)
+        except BaseException:
+            self.close()
+            raise
+
+    @classmethod
+    def existing(cls, project: AnyPath, progress: Progress = unwatched) -> Self:
+        """Open a project, refusing to make one: a mistyped name should not give an empty log."""
+        if not is_project(Path(project)):
+            raise SavlError(f"There is no project in {project}.")
+        return cls(project, progress=progress)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._project.close()
+
+    def categories(self) -> list[CategoryStatus]:
+        """Each category, with how far it has come and what it still needs."""
+        return statuses(self.logbook.history(), self._tutor.catch_up())
+
+    def add_category(self, category: Category | str) -> None:
+        category = Category.parse(category) if isinstance(category, str) else category
+        self._project.journal.append(*category_edits.adding(self.logbook.history(), category))
+
+    def change_category(self, name: str, /, **details: str | bool | None) -> None:
+        """Change any of a category's `name`, `key`, `description`, `synset` and `manual`."""
+        history = self.logbook.history()
+        id_ = history.require(name)
+        changed = replace(history.categories[id_], **details)  # type: ignore[arg-type]
+        self._project.journal.append(*category_edits.changing(history, id_, changed))
+
+    def remove_category(self, name: str) -> None:
+        self._project.journal.append(CategoryRemoved(category=self.logbook.history().require(name)))
+
+    def tag(
+        self,
+        source: AnyPath,
+        category: str,
+        time: Seconds,
+        end: Seconds | None = None,
+        *,
+        present: bool = True,
+    ) -> None:
+        """Say what one row of a tag file would, creating the category if it is new."""
+        span = _exact(time), None if end is None else _exact(end)
+        self.logbook.apply([TagRow(Clip.probe(Path(source)), category, *span, present)])
+
+    def scan(self, *sources: AnyPath | Clip, tags: AnyPath | Sequence[TagRow] = ()) -> ScanReport:
+        """Log whole files, after learning from a tag file if one is given."""
+        clips = probe_all(sources)
+        rows = read_tags(Path(tags), clips) if isinstance(tags, str | PathLike) else tags
+        new_tags = self.logbook.apply(rows)
+        scanned = [self._analyse(clip) for clip in clips]
+        everything = self._entries(scanned)
+        logged = len(without_suggestions(everything))
+        return ScanReport(new_tags, logged, len(everything) - logged)
+
+    def entries(
+        self, source: AnyPath | None = None, *, suggestions: bool = False
+    ) -> list[LogEntry]:
+        """The log of one source or of all, first re-scoring whatever is out of date."""
+        clips = self._project.sources.all()
+        entries = self._entries([find_clip(clips, str(source))] if source else clips)
+        return entries if suggestions else without_suggestions(entries)
+
+    def export(
+        self,
+        destination: AnyPath,
+        format: str | None = None,
+        *,
+        source: AnyPath | None = None,
+        suggestions: bool = False,
+    ) -> None:
+        """Write the log, whole or not at all. The format follows the extension by default."""
+        render = choose_format(format, Path(destination)).render
+        self.write(Path(destination), render(self.entries(source, suggestions=suggestions)))
+
+    def write(self, destination: Path, exported: bytes) -> None:
+        """Save an export, unless that would destroy footage or the project."""
+        precious = {*self._project.files, *(clip.path for clip in self._project.sources.all())}
+        if destination.resolve() in precious:
+            raise SavlError(f"{destination} belongs to the project, so it was not overwritten.")
+        with written_whole(destination) as draft:
+            draft.write_bytes(exported)
+
+    def session(self, *sources: AnyPath | Clip) -> Session:
+        """Start logging live, as the console does. Use the result as a context manager."""
+        return Session(self.logbook, probe_all(sources))
+
+    @cached_property
+    def _tutor(self) -> Tutor:
+        return Tutor(self._project, self.logbook.footage, self._progress)
+
+    def _analyse(self, clip: Clip) -> Clip:
+        footage = self.logbook.add(clip)
+        task, duration = f"Scanning {clip.path.name}", float(clip.info.duration)
+        for chunk in filter(None, footage.analyse(footage.missing())):
+            self._progress(task, min((chunk.number + 1) * CHUNK_SECONDS, duration), duration)
+        return footage.clip
+
+    def _entries(self, clips: Sequence[Clip]) -> list[LogEntry]:
+        stale = [clip for clip in clips if self.logbook.is_stale(clip.id)]
+        self.warnings = []
+        if stale:
+            knowledge = self._tutor.catch_up()
+            self.warnings += knowledge.problems
+            for done, clip in enumerate(stale, 1):
+                self.logbook.rescore(clip.id, knowledge)
+                self._progress("Scoring", done, len(stale))
+        self.warnings += filter(None, (self.logbook.footage(c.id).shortfall() for c in clips))
+        return list(log_entries(self.logbook, clips))
+
+
+def probe_all(sources: Iterable[AnyPath | Clip]) -> list[Clip]:
+    """Check that every source is a video, before anything is done with any of them."""
+    clips = [each if isinstance(each, Clip) else Clip.probe(Path(each)) for each in sources]
+    if not clips:
+        raise SavlError("Name at least one video.")
+    return list({clip.path: clip for clip in clips}.values())
+
+
+def _exact(seconds: Seconds) -> Fraction:
+    """A float as it was written: 0.1 is a tenth."""
+    if not 0 <= seconds < float("inf"):
+        raise SavlError(f"{seconds} is not a number of seconds.")
+    return Fraction(str(seconds))

@@ -1,0 +1,32 @@
+"""`savl eval`"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from savl.cli import options
+from savl.cli.terminal import progress_bars
+
+
+def evaluate(
+    labelled_set: Annotated[Path, Argument(metavar="SET", help="A folder with a labels.csv.")],
+    recogniser: options.Recogniser = None,
+    stills: options.Stills = None,
+    as_json: options.Json = False,
+    plot: Annotated[Path | None, Option(metavar="FILE", help="Draw the learning curves.")] = None,
+) -> None:
+    """Measure a recogniser on labelled frames, as Kim & Collomosse did."""
+    from savl.evaluation import report
+    from savl.evaluation.labelled_set import read_labelled_set
+    from savl.evaluation.protocol import learning_curves
+    from savl.presets import DEFAULT, load_recogniser
+
+    chosen = load_recogniser(recogniser or DEFAULT)
+    with progress_bars() as progress:
+        frames = read_labelled_set(labelled_set, chosen.extractor, progress)
+        curves = learning_curves(frames, chosen, stills, progress)
+    print(json.dumps(report.as_json(curves)) if as_json else report.as_text(curves))
+    if plot:
+        report.plot(curves, plot)

@@ -1,0 +1,36 @@
+"""The `savl` command."""
+
+import os
+import sys
+
+import typer
+
+from savl.cli import category, codebook, demo, evaluate, export, log, probe, scan
+from savl.cli.terminal import remark
+from savl.errors import SavlError
+
+app = typer.Typer(
+    help="A video logger that learns from your key presses and takes the logging over.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(demo.demo)
+app.command()(log.log)
+app.command()(scan.scan)
+app.command()(export.export)
+app.add_typer(category.app, name="category")
+app.command()(probe.probe)
+app.command("eval")(evaluate.evaluate)
+app.command()(codebook.codebook)
+
+
+def main() -> None:
+    # Idle BLAS threads spin, and would take a core from decoding as soon as numpy is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="savl")
+    except SavlError as error:
+        remark(f"savl: {error}")
+        sys.exit(1)

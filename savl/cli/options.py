@@ -1,0 +1,33 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+DEFAULT_PROJECT = Path("savl-project")
+
+Project = Annotated[
+    Path, Option("--project", "-p", metavar="DIR", help="The project's folder, made on first use.")
+]
+Categories = Annotated[
+    list[str] | None,
+    Option("--category", "-c", metavar="NAME[=KEY]", help="A category to log. Repeat it for more."),
+]
+Recogniser = Annotated[
+    str | None,
+    Option(metavar="R", help="paper, sift or a preset file. A project remembers its own."),
+]
+Stills = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="ImageNet, or folders named after categories, to start from."),
+]
+Every = Annotated[int | None, Option(metavar="N", help="Recognise every Nth frame.")]
+TapReach = Annotated[
+    float, Option(metavar="SECONDS", help="How far either side of a tap its entry may run.")
+]
+Port = Annotated[
+    int, Option(min=0, max=65535, metavar="N", help="The console's port; 0 takes a free one.")
+]
+Browser = Annotated[bool, Option(help="Open the console in a browser.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]

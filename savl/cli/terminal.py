@@ -1,0 +1,47 @@
+"""Progress and remarks, which go to standard error so that standard output can be piped."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from savl.progress import Progress, unwatched
+
+
+def remark(*lines: str) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """
+    >>> counted(1, "tag"), counted(1200, "entry", "entries")
+    ('1 tag', '1,200 entries')
+    """
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield unwatched
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bars:
+        tasks: dict[str, progress.TaskID] = {}
+
+        def report(task: str, done: float, total: float) -> None:
+            if task not in tasks:
+                tasks[task] = bars.add_task(task)
+            bars.update(tasks[task], completed=done, total=total)
+            if done >= total:
+                bars.remove_task(tasks.pop(task))
+
+        yield report

@@ -1,0 +1,1 @@
+"""The running system: from footage and key presses to a log."""

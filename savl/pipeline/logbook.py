@@ -1,0 +1,162 @@
+"""The core that both a batch run and a live session stand on."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from uuid import NAMESPACE_OID, uuid5
+
+import cv2
+from threadpoolctl import threadpool_limits
+
+from savl.bootstrap.stills import Sense
+from savl.pipeline.category_edits import ensuring
+from savl.pipeline.footage import Footage, Survey
+from savl.pipeline.operator_log import OperatorLog
+from savl.pipeline.scoreboard import Scoreboard
+from savl.pipeline.stills import Curator
+from savl.pipeline.tag_file import TagRow
+from savl.pipeline.tutor import Knowledge
+from savl.project.categories import Category, identity
+from savl.project.entries import Entry
+from savl.project.events import TAP_REACH, Denied, Event, StillsChosen, Tagged, Watched
+from savl.project.history import History
+from savl.project.project import Project
+from savl.project.sources import Clip
+
+
+@dataclass(frozen=True)
+class Options:
+    every: int | None = None
+    """Frames between samples, if not the preset's."""
+    tap_reach: Fraction = TAP_REACH
+
+
+class Logbook:
+    """A project's footage and log. Threads may share it."""
+
+    def __init__(self, project: Project, options: Options | None = None) -> None:
+        self.project = project
+        self.options = options or Options()
+        self._footage: dict[str, Footage] = {}
+        self._opening = threading.Lock()
+
+    def history(self) -> History:
+        return self.project.journal.history()
+
+    def add(self, clip: Clip) -> Footage:
+        clip = self.project.sources.add(clip)
+        with self._opening:
+            if clip.id not in self._footage or self._footage[clip.id].clip != clip:
+                self._footage[clip.id] = Footage(self.project, clip, self.options.every)
+            return self._footage[clip.id]
+
+    def footage(self, source: str) -> Footage:
+        with self._opening:
+            if source not in self._footage:
+                self._footage[source] = Footage(self.project, self.project.sources.get(source))
+            return self._footage[source]
+
+    def set_up(self, categories: Iterable[Category], stills: Path | None = None) -> None:
+        history = self.history()
+        events = ensuring(history, categories)
+        if stills and stills.resolve() != history.stills:
+            events.append(StillsChosen(folder=stills.resolve()))
+        self.project.journal.append(*events)
+
+    def senses(self, name: str) -> list[Sense]:
+        """The readings of a name that have stills, any of which can be pinned."""
+        stills = self.history().stills
+        return Curator(stills, self.project.recogniser).library.senses(name) if stills else []
+
+    def apply(self, rows: Sequence[TagRow]) -> int:
+        """Save tags as key presses would be, all or none. Returns how many were new.
+
+        Ids follow from what a row says, so applying the same rows again changes nothing.
+        """
+        history = self.history()
+        names = {identity(row.category): row.category for row in reversed(rows)}
+        in_order = dict.fromkeys(identity(row.category) for row in rows)
+        added = ensuring(history, [Category(names[name]) for name in in_order])
+        history = History([*history.journal, *added])
+        ids = {name: history.require(name) for name in names}
+        by_clip: dict[Clip, list[TagRow]] = {}
+        for row in rows:
+            by_clip.setdefault(row.clip, []).append(row)
+        events: dict[str, Event] = {}
+        count = 0
+        for clip, clip_rows in by_clip.items():
+            source = self.add(clip).clip.id
+            found = self.project.sources.found(source)
+            said = [self._statement(source, ids[identity(r.category)], r, found) for r in clip_rows]
+            if new := {each.id: each for each in said if each.id not in history.positions}:
+                # Whoever wrote the tags had the clip, and what was logged in it, before them.
+                end, count = clip.info.duration, count + len(new)
+                watched = Watched(source=source, time=Fraction(0), end=end, shown=tuple(found))
+                events |= new | {watched.id: watched}
+        self.project.journal.append(*added, *events.values())
+        return count
+
+    def log(self, source: str, found: Iterable[Entry] | None = None) -> list[Entry]:
+        """A clip's entries and suggestions in order, from `found` or else from those last saved."""
+        footage = self.footage(source)
+        found = self.project.sources.found(source) if found is None else found
+        return OperatorLog(self.history(), footage.clip, footage.survey).over(found)
+
+    def is_stale(self, source: str) -> bool:
+        revision = _revision(self.history(), self.footage(source).survey)
+        return self.project.sources.scored_as(source) != revision
+
+    def rescore(self, source: str, knowledge: Knowledge) -> None:
+        footage = self.footage(source)
+        survey, scoreboard = footage.survey, Scoreboard(footage)
+        while knowledge.model.trained and scoreboard.advance(knowledge.model):
+            pass
+        self.save_found(source, scoreboard.findings(knowledge).entries, knowledge, survey)
+
+    def save_found(
+        self, source: str, entries: Iterable[Entry], knowledge: Knowledge, survey: Survey
+    ) -> None:
+        # What was learnt with something out of reach stays stale, to be tried again.
+        revision = "incomplete" if knowledge.problems else _revision(knowledge.history, survey)
+        self.project.sources.save_found(source, entries, revision)
+
+    def _statement(
+        self, source: str, category: str, row: TagRow, found: list[Entry]
+    ) -> Tagged | Denied:
+        id_ = uuid5(NAMESPACE_OID, f"{source} {category} {row.time} {row.end} {row.present}").hex
+        shown = shown_during(found, row.time, row.end)
+        if not row.present:
+            return Denied(
+                id=id_, source=source, category=category, time=row.time, end=row.end, shown=shown
+            )
+        reach = self.options.tap_reach
+        return Tagged(
+            id=id_,
+            source=source,
+            category=category,
+            time=row.time,
+            end=row.end,
+            shown=shown,
+            reach=reach,
+        )
+
+
+def shown_during(
+    found: Iterable[Entry], start: Fraction, end: Fraction | None
+) -> tuple[Entry, ...]:
+    """The entries at a moment, or anywhere in a span."""
+    return tuple(e for e in found if start < e.end and (e.start < end if end else e.start <= start))
+
+
+def cap_threads() -> None:
+    """Keep BLAS and OpenCV to one thread each: decoding and playback need the other cores."""
+    threadpool_limits(1, "blas")
+    cv2.setNumThreads(1)
+
+
+def _revision(history: History, survey: Survey) -> str:
+    return (
+        f"{len(history.journal)} events, {len(survey.chunks)} chunks, {len(survey.times)} samples"
+    )

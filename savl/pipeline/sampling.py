@@ -1,0 +1,66 @@
+"""From a source's frames to chunks of cuts and described samples."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import ceil
+
+import numpy as np
+
+from savl.arrays import Floats
+from savl.features.extractor import Extractor
+from savl.media.cuts import CONTEXT_FRAMES, mark_cuts
+from savl.media.source import MediaInfo, Source
+from savl.project.features import CHUNK_SECONDS, Chunk
+
+_FRAMES_AFTER_A_CUT = 2
+"""A shot's very first frames are often blended with the last shot's, or starved of bits."""
+
+
+def chunk_at(time: Fraction) -> int:
+    return max(time // CHUNK_SECONDS, 0)
+
+
+def chunk_count(info: MediaInfo) -> int:
+    return max(ceil(info.duration / CHUNK_SECONDS), 1)
+
+
+def analyse(
+    source: Source, extractor: Extractor, every: int, first: int = 0
+) -> Iterator[tuple[Chunk, Floats] | None]:
+    """Yield each chunk from number `first` on, with its vectors, and None between samples.
+
+    The count to `every` restarts with each chunk, so a scan in pieces equals a scan in one go.
+    The Nones let the caller stop promptly even when describing is slow.
+    """
+    number, countdown, read_until = first, 0, Fraction(0)
+    cuts: list[Fraction] = []
+    samples: dict[Fraction, Floats] = {}
+
+    def finish() -> tuple[Chunk, Floats]:
+        until = min(read_until, Fraction((number + 1) * CHUNK_SECONDS))
+        chunk = Chunk(number, every, until, tuple(cuts), tuple(samples))
+        vectors = np.array(list(samples.values()), np.float32)
+        cuts.clear()
+        samples.clear()
+        return chunk, vectors
+
+    run_up = max(Fraction(1), (CONTEXT_FRAMES + 1) / source.info.rate)
+    for frame, is_cut in mark_cuts(source.frames(max(first * CHUNK_SECONDS - run_up, Fraction(0)))):
+        read_until = frame.end
+        if chunk_at(frame.time) < first:
+            continue
+        while number < chunk_at(frame.time):
+            yield finish()
+            number, countdown = number + 1, 0
+        if is_cut:
+            cuts.append(frame.time)
+            countdown = min(_FRAMES_AFTER_A_CUT, every - 1)
+        if countdown == 0:
+            samples[frame.time] = extractor.describe(frame.picture(extractor.longest_side))
+            countdown = every
+            yield None
+        countdown -= 1
+    yield finish()
+    # Chunks that a damaged file promised but lacks are stored empty, so that they count as done.
+    while (number := number + 1) < chunk_count(source.info):
+        yield finish()

@@ -1,0 +1,197 @@
+"""Live logging: what a console shows, and everything that it can ask for.
+
+Each action is saved before its method returns, and is learnt from in the background. Actions take
+an id from their caller, so one that is delivered twice happens once.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+from savl.errors import SavlError
+from savl.pipeline import category_edits
+from savl.pipeline.logbook import Logbook, cap_threads, shown_during
+from savl.pipeline.recognition import Recognition, Task
+from savl.pipeline.spans import Span
+from savl.pipeline.status import CategoryStatus, statuses
+from savl.project import events
+from savl.project.categories import Category
+from savl.project.entries import Entry, Origin
+from savl.project.sources import Clip
+
+
+@dataclass(frozen=True)
+class View:
+    """The state of one source at one moment."""
+
+    categories: list[CategoryStatus]
+    log: list[Entry]
+    cuts: list[Fraction]
+    analysed: list[Span]
+    learning: bool
+    """Whether the model has yet to take in the latest actions."""
+    task: Task | None
+    problems: list[str]
+    undoable: events.Statement | None
+    redoable: bool
+
+
+class Session:
+    """Threads may share it. Categories and sources are named by id, and times are frames' own."""
+
+    def __init__(self, logbook: Logbook, clips: Sequence[Clip]) -> None:
+        cap_threads()
+        self.logbook = logbook
+        self.clips = {each.id: each for each in (logbook.add(clip).clip for clip in clips)}
+        self._listeners: list[Callable[[], None]] = []
+        self._recognition = Recognition(logbook, list(self.clips), self._announce)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._recognition.close()
+
+    def subscribe(self, listener: Callable[[], None]) -> Callable[[], None]:
+        """Call `listener`, on any thread, when a view may have changed. Returns how to stop."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    def view(self, source: str, operator: str = "") -> View:
+        history, recognition = self.logbook.history(), self._recognition
+        survey, knowledge = (
+            self.logbook.footage(self._clip(source).id).survey,
+            recognition.knowledge,
+        )
+        return View(
+            statuses(history, knowledge),
+            self._log(source),
+            survey.cuts,
+            survey.stretches,
+            knowledge is None or knowledge.history is not history,
+            recognition.task,
+            recognition.problems,
+            history.to_undo(operator),
+            history.to_redo(operator) is not None,
+        )
+
+    def look_at(self, source: str, time: Fraction) -> dict[str, float]:
+        """Note where the operator is, and return each category's confidence there. It is quick."""
+        self._recognition.focus(self._clip(source).id, time)
+        findings = self._recognition.findings.get(source)
+        return findings.at(time) if findings else {}
+
+    def playhead(self, source: str) -> Fraction:
+        """Where the operator left off."""
+        return self.logbook.project.sources.playhead(self._clip(source).id)
+
+    def save_playhead(self, source: str, time: Fraction) -> None:
+        self.logbook.project.sources.save_playhead(self._clip(source).id, time)
+
+    def tag(self, id_: str, source: str, category: str, time: Fraction, operator: str = "") -> None:
+        """A category's key went down on the frame at `time`."""
+        self._save(
+            events.Tagged(
+                id=id_,
+                operator=operator,
+                source=source,
+                category=self._category(category),
+                time=time,
+                reach=self.logbook.options.tap_reach,
+                shown=self._shown(source, time),
+            )
+        )
+
+    def hold(self, id_: str, tag: str, until: Fraction, *, released: bool) -> None:
+        """The key of the tag with id `tag` has stayed down up to `until`, the end of a frame."""
+        history = self.logbook.history()
+        pressed = history.journal[history.positions[tag]] if tag in history.positions else None
+        if not isinstance(pressed, events.Tagged):
+            raise SavlError("That key press was never saved.")
+        until = min(until, self._clip(pressed.source).info.duration)
+        self._save(
+            events.Held(id=id_, operator=pressed.operator, tag=tag, until=until, released=released)
+        )
+
+    def deny(
+        self, id_: str, source: str, category: str | None, time: Fraction, operator: str = ""
+    ) -> None:
+        """The category, or with None every category, is not in the frame at `time`."""
+        self._save(
+            events.Denied(
+                id=id_,
+                operator=operator,
+                source=source,
+                category=category and self._category(category),
+                time=time,
+                shown=self._shown(source, time),
+            )
+        )
+
+    def watched(
+        self, id_: str, source: str, start: Fraction, end: Fraction, operator: str = ""
+    ) -> None:
+        """The operator saw this span play. Report it every few seconds, while its log is fresh."""
+        shown = self._shown(source, start, end)
+        self._save(
+            events.Watched(
+                id=id_, operator=operator, source=source, time=start, end=end, shown=shown
+            )
+        )
+
+    def undo(self, id_: str, operator: str = "") -> None:
+        """Take back the operator's last tag or denial, and what it taught."""
+        if last := self.logbook.history().to_undo(operator):
+            self._save(events.Undone(id=id_, operator=operator, event=last.id))
+
+    def redo(self, id_: str, operator: str = "") -> None:
+        if undo := self.logbook.history().to_redo(operator):
+            self._save(events.Undone(id=id_, operator=operator, event=undo.id))
+
+    def add_category(self, id_: str, category: Category) -> None:
+        history = self.logbook.history()
+        if id_ not in history.positions:
+            [added] = category_edits.adding(history, category)
+            self._save(added.model_copy(update={"id": id_}))
+
+    def change_category(self, id_: str, category: str, details: Category) -> None:
+        history = self.logbook.history()
+        if id_ not in history.positions:
+            [changed] = category_edits.changing(history, self._category(category), details)
+            self._save(changed.model_copy(update={"id": id_}))
+
+    def settle(self, timeout: float = 120) -> bool:
+        """Wait until all the footage is analysed and every action is learnt."""
+        return self._recognition.settle(timeout)
+
+    def _clip(self, source: str) -> Clip:
+        if source not in self.clips:
+            raise SavlError("That source is not open.")
+        return self.clips[source]
+
+    def _category(self, id_: str) -> str:
+        if id_ not in self.logbook.history().categories:
+            raise SavlError("That category no longer exists.")
+        return id_
+
+    def _log(self, source: str) -> list[Entry]:
+        findings = self._recognition.findings.get(source)
+        return self.logbook.log(source, findings.entries if findings else None)
+
+    def _shown(
+        self, source: str, start: Fraction, end: Fraction | None = None
+    ) -> tuple[Entry, ...]:
+        if not 0 <= start <= self._clip(source).info.duration:
+            raise SavlError("That time is outside the source.")
+        found = (entry for entry in self._log(source) if entry.origin != Origin.OPERATOR)
+        return shown_during(found, start, end)
+
+    def _save(self, event: events.Event) -> None:
+        self.logbook.project.journal.append(event)
+        self._recognition.journal_changed()
+        self._announce()
+
+    def _announce(self) -> None:
+        for listener in list(self._listeners):
+            listener()

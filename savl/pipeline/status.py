@@ -1,0 +1,89 @@
+"""How far each category has come, in the operator's terms."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import StrEnum
+
+from savl.learning.thresholds import MIN_SHOTS, Calibration
+from savl.pipeline.tutor import Knowledge
+from savl.project.categories import Category
+from savl.project.events import Tagged
+from savl.project.history import History
+
+
+class Phase(StrEnum):
+    BOOTSTRAPPING = "bootstrapping"
+    """Not tagged yet, so it knows only its stills, if it has any."""
+    UPDATING = "updating"
+    MANUAL = "manual"
+
+
+class Activity(StrEnum):
+    WAITING = "waiting"
+    SUGGESTING = "suggesting"
+    LOGGING = "logging"
+
+
+@dataclass(frozen=True)
+class CategoryStatus:
+    id: str
+    category: Category
+    phase: Phase
+    activity: Activity
+    tags: int
+    needs: str
+    """What would move it on, or nothing if it is logging."""
+    sense: str | None
+    """Which stills it starts from."""
+    suggests_from: float | None
+    logs_from: float | None
+    """The confidences at which it acts."""
+
+
+def statuses(history: History, knowledge: Knowledge | None) -> list[CategoryStatus]:
+    """The categories as `history` has them, with what `knowledge`, which may lag it, has learnt."""
+    tags = Counter(said.category for said in history.statements if isinstance(said, Tagged))
+    return [_status(id_, each, tags[id_], knowledge) for id_, each in history.categories.items()]
+
+
+def _status(id_: str, category: Category, tags: int, knowledge: Knowledge | None) -> CategoryStatus:
+    if category.manual:
+        return CategoryStatus(
+            id_, category, Phase.MANUAL, Activity.WAITING, tags, "", None, None, None
+        )
+    calibration = knowledge.calibrations.get(id_) if knowledge else None
+    sense = knowledge.senses.get(id_) if knowledge else None
+    activity, suggests_from, logs_from = Activity.WAITING, None, None
+    if knowledge and calibration and id_ in knowledge.model.trained:
+        activity = Activity.LOGGING if calibration.logs else Activity.SUGGESTING
+        suggests_from = calibration.confidence_at(calibration.suggest_at)
+        logs_from = calibration.confidence_at(calibration.log_at) if calibration.logs else None
+    return CategoryStatus(
+        id_,
+        category,
+        Phase.UPDATING if tags else Phase.BOOTSTRAPPING,
+        activity,
+        tags,
+        "" if activity == Activity.LOGGING else _needs(tags, calibration),
+        sense.description if sense else None,
+        suggests_from,
+        logs_from,
+    )
+
+
+def _needs(tags: int, calibration: Calibration | None) -> str:
+    if not tags:
+        return "a first tag"
+    if calibration is None or not calibration.shots_with:
+        return "a moment to learn"
+    if not calibration.shots_without:
+        return "a shot without it"
+    if calibration.shots_with < MIN_SHOTS:
+        return f"tags in {_more_shots(MIN_SHOTS - calibration.shots_with)}"
+    if calibration.shots_without < MIN_SHOTS:
+        return f"{_more_shots(MIN_SHOTS - calibration.shots_without)} without it"
+    return "more tags and corrections"
+
+
+def _more_shots(count: int) -> str:
+    return "1 more shot" if count == 1 else f"{count} more shots"

@@ -1,0 +1,107 @@
+"""The stills that each category starts from."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from savl.arrays import Floats
+from savl.bootstrap.stills import Sense, StillsLibrary
+from savl.files import cache_folder
+from savl.learning.examples import Example, Label
+from savl.media.pictures import read_picture
+from savl.presets import Recogniser
+from savl.progress import Progress, unwatched
+from savl.project.categories import Category
+from savl.project.features import Features, StillsChoice
+
+
+class Curator:
+    """Chooses typical stills for a category until its first tag, and then those closest to it.
+
+    Choices are kept in `store`, so a project goes on working when the stills are out of reach.
+    """
+
+    def __init__(
+        self,
+        root: Path,
+        recogniser: Recogniser,
+        store: Features | None = None,
+        progress: Progress = unwatched,
+    ) -> None:
+        self.root = root
+        self._recogniser = recogniser
+        self._store = store
+        self._progress = progress
+        self._choices: dict[Hashable, StillsChoice] = {}
+
+    @cached_property
+    def library(self) -> StillsLibrary:
+        extractor = self._recogniser.extractor
+
+        def describe(path: Path) -> Floats:
+            return extractor.describe(read_picture(path, extractor.longest_side))
+
+        cache = cache_folder() / "stills" / extractor.fingerprint
+        return StillsLibrary(self.root, describe, cache, self._progress)
+
+    def choose(
+        self, categories: Mapping[str, Category], tagged: Sequence[Example]
+    ) -> tuple[tuple[Example, ...], dict[str, Sense]]:
+        """The labelled stills for these categories and tagged frames, and the senses taken."""
+        choices = {
+            id_: self._for_category(
+                category, next((e for e in tagged if e.label(id_) == Label.YES), None)
+            )
+            for id_, category in categories.items()
+        }
+        senses = {id_: choice.sense for id_, choice in choices.items() if choice.sense}
+        if not senses:
+            return (), {}
+        every = [*choices.values(), self._background(list(senses.values()))]
+        examples = {
+            still.key: Example(
+                (self.root, still.key),
+                still.vector,
+                {
+                    id_: Label.YES
+                    if id_ in senses and still.folder in senses[id_].folders
+                    else Label.IMPLIED_NO
+                    for id_ in categories
+                },
+            )
+            for choice in every
+            for still in choice.stills
+        }
+        return tuple(examples.values()), senses
+
+    def _for_category(self, category: Category, first_tag: Example | None) -> StillsChoice:
+        def choose() -> StillsChoice:
+            sense = self.library.sense(category.name, category.synset)
+            count = self._recogniser.preset.stills_per_category
+            if sense is None:
+                return StillsChoice(None, [])
+            if first_tag is None:
+                return StillsChoice(sense, self.library.typical(sense, count))
+            return StillsChoice(sense, self.library.closest(sense, first_tag.vector, count))
+
+        return self._remembered(
+            (category.name, category.synset, first_tag and first_tag.key), choose
+        )
+
+    def _background(self, senses: list[Sense]) -> StillsChoice:
+        count = self._recogniser.preset.background_stills
+        return self._remembered(
+            tuple(sorted(sense.description for sense in senses)),
+            lambda: StillsChoice(None, self.library.background(senses, count)),
+        )
+
+    def _remembered(self, question: Hashable, choose: Callable[[], StillsChoice]) -> StillsChoice:
+        if question not in self._choices:
+            name = ascii((str(self.root), question))
+            choice = self._store and self._store.stills(name)
+            if not choice:
+                choice = choose()
+                if self._store:
+                    self._store.save_stills(name, choice)
+            self._choices[question] = choice
+        return self._choices[question]

@@ -1,0 +1,83 @@
+"""Which frames a key press teaches, fetched once and kept with their pictures."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from savl.media.pictures import to_jpeg
+from savl.pipeline.footage import Footage
+from savl.project.events import Statement
+from savl.project.features import TaughtFrame
+from savl.project.history import History
+from savl.project.project import Project
+
+FRAMES_PER_RANGE = 5
+PICTURE_SIDE = 640
+_CANDIDATES = 200
+_LEAST_VARIETY = 1e-3
+"""A squared distance below which a frame adds nothing to those already chosen."""
+
+
+class Request(NamedTuple):
+    """One event's call for frames: that at `start`, and varied ones up to `end` if it has one."""
+
+    event: str
+    said: Statement
+    start: Fraction
+    end: Fraction | None
+
+
+def requests(history: History) -> Iterator[Request]:
+    """In the order in which the statements were made. A hold's range is taught on its release."""
+    learnt = history.learnt
+    for said in history.statements:
+        if said.category is None or said.category in learnt:
+            yield Request(said.id, said, said.time, said.end)
+            if (hold := history.holds.get(said.id)) and hold.released:
+                yield Request(hold.id, said, said.time, hold.until)
+
+
+class TaughtFrames:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._by_event = project.features.examples()
+
+    def __contains__(self, request: Request) -> bool:
+        return request.event in self._by_event
+
+    def of(self, request: Request) -> list[TaughtFrame]:
+        return self._by_event.get(request.event, [])
+
+    def fetch(self, footage: Footage, wanted: list[Request], threads: int) -> Iterator[Request]:
+        """Decode and store the frames for some requests on one clip, yielding each when done."""
+        extractor = self._project.recogniser.extractor
+        with footage.clip.open(threads=threads) as source:
+            for request in sorted(wanted, key=lambda request: request.start):
+                kept = {}
+                for time in _varied_times(footage, request):
+                    frame = source.frame_at(time)
+                    vector = extractor.describe(frame.picture(extractor.longest_side))
+                    picture = to_jpeg(frame.picture(PICTURE_SIDE))
+                    kept[frame.time] = TaughtFrame(frame.time, vector), picture
+                self._project.features.save_examples(request.event, kept.values())
+                self._by_event[request.event] = [frame for frame, _ in kept.values()]
+                yield request
+
+
+def _varied_times(footage: Footage, request: Request) -> list[Fraction]:
+    """The first frame, then the samples that lie furthest from those already chosen."""
+    times = footage.survey.times_in(request.start, request.end or request.start)
+    times = times[:: len(times) // _CANDIDATES + 1]
+    if len(times) < 2:
+        return [request.start]
+    vectors = np.stack(list(footage.samples(times)))
+    # The first sample stands in for the first frame, which is next to it.
+    chosen, nearest = [0], np.full(len(times), np.inf)
+    while len(chosen) < FRAMES_PER_RANGE:
+        nearest = np.minimum(nearest, np.square(vectors - vectors[chosen[-1]]).sum(axis=1))
+        if nearest.max() < _LEAST_VARIETY:
+            break
+        chosen.append(int(nearest.argmax()))
+    return [request.start, *(times[index] for index in sorted(chosen[1:]))]

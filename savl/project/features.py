@@ -1,0 +1,120 @@
+"""Stored features: of sampled footage, of tagged frames and of the chosen stills.
+
+Each carries the fingerprint of the extractor that made it, and those of any other are never seen.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from savl.arrays import Floats
+from savl.bootstrap.stills import Sense, Still
+from savl.project.database import Database
+from savl.project.packing import (
+    pack_times,
+    pack_vectors,
+    unpack_time,
+    unpack_times,
+    unpack_vectors,
+)
+
+CHUNK_SECONDS = 10
+
+_STILLS = TypeAdapter(tuple[Sense | None, list[tuple[str, str]]])
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    """The cuts and sample times among the frames that begin in one stretch of `CHUNK_SECONDS`."""
+
+    number: int
+    every: int
+    read_until: Fraction
+    """The end of the stretch, or of the last picture if that comes first."""
+    cuts: tuple[Fraction, ...]
+    times: tuple[Fraction, ...]
+
+    @property
+    def start(self) -> Fraction:
+        return Fraction(self.number * CHUNK_SECONDS)
+
+
+@dataclass(frozen=True)
+class TaughtFrame:
+    time: Fraction
+    vector: Floats
+
+
+@dataclass(frozen=True)
+class StillsChoice:
+    sense: Sense | None
+    stills: list[Still]
+
+
+class Features:
+    def __init__(self, database: Database, fingerprint: str) -> None:
+        self._database = database
+        self.fingerprint = fingerprint
+
+    def chunks(self, source: str) -> list[Chunk]:
+        rows = self._database.rows(
+            "SELECT number, every, read_until, cuts, times FROM chunks "
+            "WHERE source = ? AND fingerprint = ? ORDER BY number",
+            source,
+            self.fingerprint,
+        )
+        return [
+            Chunk(number, every, unpack_time(until), unpack_times(cuts), unpack_times(times))
+            for number, every, until, cuts, times in rows
+        ]
+
+    def vectors(self, source: str, chunk: Chunk) -> Floats:
+        """One row for each of the chunk's sample times."""
+        query = "SELECT vectors FROM chunks WHERE source = ? AND number = ?"
+        [(packed,)] = self._database.rows(query, source, chunk.number)
+        return unpack_vectors(packed, len(chunk.times))
+
+    def save_chunk(self, source: str, chunk: Chunk, vectors: Floats) -> None:
+        self._database.rows(
+            "INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            *(source, chunk.number, self.fingerprint, chunk.every, str(chunk.read_until)),
+            *(pack_times(chunk.cuts), pack_times(chunk.times), pack_vectors(vectors)),
+        )
+
+    def examples(self) -> dict[str, list[TaughtFrame]]:
+        """The frames that each event teaches, by the event's id."""
+        query = "SELECT event, time, vector FROM examples WHERE fingerprint = ? ORDER BY rowid"
+        examples = defaultdict(list)
+        for event, time, packed in self._database.rows(query, self.fingerprint):
+            examples[event].append(TaughtFrame(unpack_time(time), unpack_vectors(packed, 1)[0]))
+        return dict(examples)
+
+    def save_examples(self, event: str, frames: Iterable[tuple[TaughtFrame, bytes]]) -> None:
+        """Keep each frame with its picture as a JPEG, so that it outlives its features."""
+        rows = [
+            (event, str(frame.time), self.fingerprint, pack_vectors(frame.vector), picture)
+            for frame, picture in frames
+        ]
+        with self._database.transaction() as connection:
+            connection.executemany("INSERT OR REPLACE INTO examples VALUES (?, ?, ?, ?, ?)", rows)
+
+    def stills(self, choice: str) -> StillsChoice | None:
+        query = "SELECT details, vectors FROM stills WHERE choice = ?"
+        for details, packed in self._database.rows(query, f"{self.fingerprint} {choice}"):
+            sense, names = _STILLS.validate_json(details)
+            vectors = unpack_vectors(packed, len(names))
+            return StillsChoice(sense, [Still(*n, v) for n, v in zip(names, vectors, strict=True)])
+        return None
+
+    def save_stills(self, choice: str, chosen: StillsChoice) -> None:
+        names = [(still.key, still.folder) for still in chosen.stills]
+        self._database.rows(
+            "INSERT OR REPLACE INTO stills VALUES (?, ?, ?)",
+            f"{self.fingerprint} {choice}",
+            _STILLS.dump_json((chosen.sense, names)).decode(),
+            pack_vectors(np.array([still.vector for still in chosen.stills], np.float32)),
+        )

@@ -1,0 +1,70 @@
+"""Reading a CSV file as people and spreadsheets save it."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from savl.errors import SavlError
+
+MAX_BYTES = 20_000_000
+_DELIMITERS = ",;\t"
+
+Row = TypeVar("Row")
+
+
+def read_table(
+    path: Path, required: Sequence[str], convert: Callable[[dict[str, str]], Row]
+) -> list[Row]:
+    """Convert each row under the first line that names the `required` columns.
+
+    `convert` is given trimmed cells by lower-case column name. A `SavlError` from it gains the
+    file's name and the line's number.
+    """
+    rows = []
+    header, lines = _find_header(path, required)
+    for line, cells in lines:
+        try:
+            if any(cells[len(header) :]):
+                raise SavlError("There are more cells than columns.")
+            if any(cells) and [cell.casefold() for cell in cells] != header:
+                rows.append(convert(dict(zip(header, cells + [""] * len(header), strict=False))))
+        except SavlError as error:
+            raise SavlError(f"{path}, line {line}: {error}") from error
+    return rows
+
+
+def _find_header(
+    path: Path, required: Sequence[str]
+) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
+    text = _read_text(path)
+    for delimiter in _DELIMITERS:
+        lines = _lines(path, text, delimiter)
+        for _, cells in lines:
+            header = [cell.casefold() for cell in cells]
+            if set(required) <= set(header):
+                if twice := [name for name in header if name and header.count(name) > 1]:
+                    raise SavlError(f"{path} has two columns called {twice[0]}.")
+                return header, lines
+    raise SavlError(f"{path} needs a header row with these columns: {', '.join(required)}.")
+
+
+def _lines(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            yield reader.line_num, [cell.strip() for cell in cells]
+    except csv.Error as error:
+        raise SavlError(f"{path}, line {reader.line_num}: {error}.") from error
+
+
+def _read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise SavlError(f"{path} is too large: a table may have {MAX_BYTES:,} bytes.")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise SavlError(f"{path} cannot be read: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise SavlError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from error
