@@ -1,0 +1,69 @@
+"""Finding a model's folder, and downloading it the first time."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+from savl.features.siglip.checkpoint import FILES, WEIGHTS, ModelUnavailableError
+from savl.progress import Progress, unwatched
+
+_MEGABYTE = 1_000_000
+
+
+def fetch_model(model: str, progress: Progress = unwatched) -> Path:
+    """The folder that holds `model`, which is either that folder or a name on Hugging Face.
+
+    A model that is already in the hub client's cache is used without contacting the hub. A dropped
+    connection resumes, and an abandoned download leaves nothing that could be taken for a model.
+    """
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        if missing := [name for name in FILES if not (folder / name).is_file()]:
+            raise ModelUnavailableError(f"The model folder {folder} lacks {', '.join(missing)}")
+        return folder
+
+    from huggingface_hub.errors import HFValidationError
+
+    try:
+        return _cached(model) or _download(model, progress)
+    except HFValidationError as error:
+        raise ModelUnavailableError(f"There is no model folder {folder}") from error
+    except Exception as error:  # The hub's client lets through the errors of several transports.
+        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        raise ModelUnavailableError(f"{model} could not be downloaded ({cause})") from error
+
+
+def _cached(model: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    paths = [try_to_load_from_cache(model, name) for name in FILES]
+    found = [Path(path) for path in paths if isinstance(path, str)]
+    return found[0].parent if len(found) == len(FILES) else None
+
+
+def _download(model: str, progress: Progress) -> Path:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from tqdm import tqdm  # type: ignore[import-untyped]
+
+    # Unlike a download, this request is not retried, so being offline is reported at once.
+    size = get_hf_file_metadata(hf_hub_url(model, WEIGHTS)).size or 0
+    task = f"Downloading {model} ({size / _MEGABYTE:.0f} MB, once only)"
+    furthest = 0
+
+    class Relay(tqdm):  # type: ignore[misc]
+        """Draws nothing. One file may have two bars, for bytes received and bytes written."""
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options | {"file": io.StringIO(), "disable": False})
+
+        def update(self, n: int = 1) -> None:
+            nonlocal furthest
+            self.n += n
+            if self.total == size:
+                furthest = max(furthest, self.n)
+                progress(task, furthest, size)
+
+    progress(task, 0, size)
+    paths = [hf_hub_download(model, name, tqdm_class=Relay) for name in FILES]
+    progress(task, size, size)
+    return Path(paths[0]).parent
