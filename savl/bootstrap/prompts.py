@@ -1,0 +1,124 @@
+"""What a category's name says about a picture, before any tag.
+
+An image–text model's raw similarities cannot be thresholded: their level varies with the picture
+and their spread with the text. So a text is reduced to its direction from the mean of some everyday
+words, and its fit is measured against the soft maximum of those words' own fits. That is done in
+each window of the picture, so one subject does not hide another. Categories are never compared with
+each other, so adding one changes no other's score.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from savl.arrays import Floats
+from savl.bootstrap.everyday_words import EVERYDAY_WORDS
+from savl.bootstrap.wordnet import kinds_of
+
+EncodeTexts: TypeAlias = Callable[[Sequence[str]], Floats]
+"""From texts to unit vectors shaped (texts, width), in the space of the pictures' embeddings."""
+
+_TEMPLATES = ("a photo of a {}.", "a video still of {}.", "{}")
+_ARTICLE = re.compile(r"^(an?|the)\s+", re.IGNORECASE)
+_MOST_KINDS = 32
+_FEWEST_KINDS = 4
+"""A name with fewer everyday kinds is narrow enough to stand alone."""
+_NAME_SHARE_OF_A_KIND = 0.25
+"""Keeps a kind to the sense that is meant: "beef" as food, not in a field."""
+
+# A fit is the cosine between a window's embedding and a text's direction.
+_EVERYDAY_SOFTNESS = 0.045
+_KINDS_SOFTNESS = 0.03
+_LEAD_TO_LOG = 0.112
+_LEAD_PER_MARGIN = 0.11
+"""Puts a typical picture without the category at −1, as an SVM would."""
+_WHOLE_PICTURE_SHARE = 0.25
+"""A window can match by chance, so the whole picture keeps a say."""
+
+_FRAMES_AT_ONCE = 256
+_SHORTEST = np.float32(1e-6)
+
+
+class Subject(NamedTuple):
+    """A category as it is put to the model. A description takes the place of the name."""
+
+    name: str
+    description: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class NamePrior:
+    """Scores pictures for some subjects. Make one with `name_prior` or `search_prior`."""
+
+    directions: Floats
+    """A row for each everyday word, then for each subject's name and kinds."""
+    ends: tuple[int, ...]
+    """The row at which each of those groups ends."""
+
+    def score(self, vectors: Floats) -> Floats:
+        """Scores shaped (frames, subjects), on an SVM's scale: a subject is there above zero.
+
+        Each of the `vectors` is the whole picture's embedding followed by any windows', of equal
+        lengths and together of unit length.
+        """
+        scores = np.empty((len(vectors), len(self.ends) - 1), np.float32)
+        for first in range(0, len(vectors), _FRAMES_AT_ONCE):
+            rows = slice(first, first + _FRAMES_AT_ONCE)
+            scores[rows] = self._score_few(vectors[rows])
+        return scores
+
+    def _score_few(self, vectors: Floats) -> Floats:
+        width = self.directions.shape[1]
+        windows = vectors.shape[1] // width
+        fits = self.directions @ vectors.reshape(-1, width).T
+        fits *= windows**0.5
+        everyday = _soft_maximum(fits[: self.ends[0]], _EVERYDAY_SOFTNESS)
+        everyday -= _EVERYDAY_SOFTNESS * np.log(self.ends[0])
+        best = [_soft_maximum(fits[a:b], _KINDS_SOFTNESS) for a, b in pairwise(self.ends)]
+        shape = len(vectors), windows
+        leads = np.reshape(best, (len(best), *shape)) - everyday.reshape(shape)
+        lead = _WHOLE_PICTURE_SHARE * leads[..., 0] + (1 - _WHOLE_PICTURE_SHARE) * leads.max(axis=2)
+        scores: Floats = (lead.T - _LEAD_TO_LOG) / _LEAD_PER_MARGIN
+        return scores
+
+
+def name_prior(subjects: Sequence[Subject], encode: EncodeTexts) -> NamePrior:
+    """The prior for `subjects`, in their order. `encode` is called once, with every text."""
+    groups = [EVERYDAY_WORDS, *(_phrases(subject) for subject in subjects)]
+    texts = [template.format(p) for group in groups for p in group for template in _TEMPLATES]
+    encoded = encode(texts)
+    phrases = _unit(encoded.reshape(-1, len(_TEMPLATES), encoded.shape[1]).sum(axis=1))
+    directions = _unit(phrases - phrases[: len(EVERYDAY_WORDS)].mean(axis=0))
+    ends = tuple(accumulate(map(len, groups)))
+    for name, end in pairwise(ends):
+        directions[name:end] += _NAME_SHARE_OF_A_KIND * (directions[name] - directions[name:end])
+    directions.flags.writeable = False
+    return NamePrior(directions, ends)
+
+
+def search_prior(query: str, encode: EncodeTexts) -> NamePrior:
+    """A search scores as a category of that name would, so it can become one with no surprise."""
+    return name_prior([Subject(query)], encode)
+
+
+def _phrases(subject: Subject) -> list[str]:
+    """The subject, and its kinds if it is broad: captions say "woman" or "doctor", not "person"."""
+    text = (subject.description or "").strip() or subject.name.replace("_", " ").strip()
+    phrase = _ARTICLE.sub("", text)
+    kinds = kinds_of(phrase, _MOST_KINDS)
+    return [phrase, *kinds] if len(kinds) >= _FEWEST_KINDS else [phrase]
+
+
+def _soft_maximum(fits: Floats, softness: float) -> Floats:
+    """Down each column. Cosines are too small to overflow, so no maximum is taken out first."""
+    softened: Floats = softness * np.log(np.exp(fits / softness).sum(axis=0))
+    return softened
+
+
+def _unit(rows: Floats) -> Floats:
+    units: Floats = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), _SHORTEST)
+    return units
