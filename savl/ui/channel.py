@@ -1,0 +1,66 @@
+"""One socket to one page, with a thread for the work that must not hold up the event loop."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import TypeVar
+
+from fastapi import WebSocket, WebSocketDisconnect, status
+from fastapi.websockets import WebSocketState
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
+
+MAX_MESSAGE_BYTES = 16 * 1024
+
+T = TypeVar("T")
+
+
+class Channel:
+    """Sending waits for a slow page, so nothing piles up for it and no other page is delayed."""
+
+    def __init__(self, websocket: WebSocket) -> None:
+        self._websocket = websocket
+        self._thread = ThreadPoolExecutor(1, "Console")
+
+    async def serve(
+        self, *duties: Callable[[], Coroutine[None, None, None]], finish: Callable[[], None]
+    ) -> None:
+        """Run `duties` together until the page goes, and then `finish` on the channel's thread."""
+        await self._websocket.accept()
+        try:
+            async with asyncio.TaskGroup() as group:
+                for duty in duties:
+                    group.create_task(duty())
+        except* WebSocketDisconnect:
+            pass
+        except* ValidationError:
+            with suppress(WebSocketDisconnect):
+                await self._websocket.close(status.WS_1008_POLICY_VIOLATION)
+        finally:
+            finished = self.on_thread(finish)
+            self._thread.shutdown(wait=False)
+            await finished
+
+    def on_thread(self, work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
+        """Do work in the order given, on a thread that nothing else can keep busy."""
+        return asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
+
+    async def receive(self, expected: TypeAdapter[T]) -> T:
+        """The next message. One that is not as `expected` closes the channel."""
+        message = await self._websocket.receive()
+        if message["type"] == "websocket.disconnect":
+            raise WebSocketDisconnect
+        return expected.validate_json(message.get("text") or "")
+
+    async def send(self, kind: str, /, **fields: object) -> None:
+        self._check_open()
+        await self._websocket.send_text(to_json({"kind": kind, **fields}).decode())
+
+    async def send_bytes(self, data: bytes) -> None:
+        self._check_open()
+        await self._websocket.send_bytes(data)
+
+    def _check_open(self) -> None:
+        if self._websocket.application_state is not WebSocketState.CONNECTED:
+            raise WebSocketDisconnect

@@ -1,0 +1,115 @@
+"""A page's control socket: actions and its playhead come in; answers, views and scores go out."""
+
+import asyncio
+from contextlib import suppress
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue, TypeAdapter
+
+from savl.errors import SavlError
+from savl.pipeline.session import Session
+from savl.ui.actions import attempt
+from savl.ui.channel import Channel
+from savl.ui.fields import Id, Message, Time
+from savl.ui.view_changes import ViewChanges
+
+_SECONDS_BETWEEN_VIEWS = 0.1
+_REST_PER_SECOND_OF_WORK = 3
+"""A long log is refreshed less often, so that it never takes the processor from the picture."""
+_SECONDS_BETWEEN_PLAYHEAD_SAVES = 2
+
+
+class Act(Message):
+    kind: Literal["act"]
+    id: Id
+    action: JsonValue
+    """Checked later, so that a faulty one can be refused by its id."""
+
+
+class Look(Message):
+    kind: Literal["look"]
+    source: Id
+    time: Time
+
+
+_MESSAGE: TypeAdapter[Act | Look] = TypeAdapter(Annotated[Act | Look, Field(discriminator="kind")])
+
+
+class Control:
+    def __init__(self, session: Session, channel: Channel) -> None:
+        self._session = session
+        self._channel = channel
+        self._look: Look | None = None
+        self._view_is_stale = asyncio.Event()
+        self._scores_are_stale = asyncio.Event()
+        self._playhead_moved = asyncio.Event()
+
+    async def serve(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def on_change() -> None:
+            loop.call_soon_threadsafe(self._view_is_stale.set)
+
+        unsubscribe = self._session.subscribe(on_change)
+        try:
+            await self._channel.serve(
+                self._listen,
+                self._send_views,
+                self._send_scores,
+                self._keep_playhead,
+                finish=self._save_playhead,
+            )
+        finally:
+            unsubscribe()
+
+    async def _listen(self) -> None:
+        while True:
+            match await self._channel.receive(_MESSAGE):
+                case Act(id=id_, action=action):
+                    refusal = await self._channel.on_thread(attempt, self._session, id_, action)
+                    await self._channel.send("answer", id=id_, refusal=refusal)
+                case Look(source=source) as look if source in self._session.clips:
+                    if self._look is None or self._look.source != source:
+                        await self._channel.on_thread(self._save_playhead)
+                        self._view_is_stale.set()
+                    self._look = look
+                    self._scores_are_stale.set()
+                    self._playhead_moved.set()
+
+    async def _send_views(self) -> None:
+        changes = ViewChanges(self._session)
+        while True:
+            look = await self._look_after(self._view_is_stale)
+            try:
+                await self._channel.send("view", **await asyncio.to_thread(changes.of, look.source))
+            except SavlError as error:
+                await self._channel.send("problem", problem=str(error))
+            self._scores_are_stale.set()
+            rest = changes.seconds_worked * _REST_PER_SECOND_OF_WORK
+            await asyncio.sleep(max(rest, _SECONDS_BETWEEN_VIEWS))
+
+    async def _send_scores(self) -> None:
+        while True:
+            look = await self._look_after(self._scores_are_stale)
+            scores = await asyncio.to_thread(self._session.look_at, look.source, look.time)
+            await self._channel.send("scores", scores=scores)
+
+    async def _keep_playhead(self) -> None:
+        while True:
+            await self._look_after(self._playhead_moved)
+            await asyncio.to_thread(self._save_playhead)
+            await asyncio.sleep(_SECONDS_BETWEEN_PLAYHEAD_SAVES)
+
+    async def _look_after(self, event: asyncio.Event) -> Look:
+        """Wait for `event`, and give the page's latest playhead."""
+        while True:
+            await event.wait()
+            event.clear()
+            if self._look:
+                return self._look
+
+    def _save_playhead(self) -> None:
+        # If the disk has failed, the next key press says so; a playhead is not worth a message.
+        with suppress(SavlError):
+            if look := self._look:
+                self._session.save_playhead(look.source, look.time)

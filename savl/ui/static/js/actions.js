@@ -1,0 +1,115 @@
+// Every named action and its keys. Buttons (`data-action`), the keyboard and the help all read this.
+
+import { JUST_BEFORE } from "./state/player.js";
+import { countUpTo } from "./time.js";
+
+const SKIP_SECONDS = 5;
+/** Without it, going back during playback would keep landing on the same cut. */
+const GRACE_SECONDS = 0.5;
+const ZOOM_STEP = 2;
+
+function seekBack(player, times) {
+  const before = player.position - (player.playing ? GRACE_SECONDS : JUST_BEFORE);
+  player.seek(times[countUpTo(times, before) - 1] ?? 0);
+}
+
+function seekOn(player, times) {
+  // A time may lie within the shown frame, and seeking to it would then go nowhere.
+  const next = times[countUpTo(times, player.position + 1 / player.source.rate - JUST_BEFORE)];
+  if (next !== undefined) player.seek(next);
+}
+
+/** By group, then name. `Mod` is Ctrl or Cmd. Only actions that `repeat` do so when held. */
+export const GROUPS = {
+  Logging: {
+    nothingHere: { label: "Nothing here", keys: ["0"], run: ({ tagger }) => tagger.deny(null) },
+    undo: { label: "Undo", keys: ["Mod+z"], run: ({ tagger }) => tagger.undo() },
+    redo: { label: "Redo", keys: ["Mod+Shift+z", "Mod+y"], run: ({ tagger }) => tagger.redo() },
+    addCategory: { label: "Add a category", keys: ["n"], run: ({ editor }) => editor.open() },
+    export: { label: "Export", keys: ["Mod+e"], run: ({ exporter }) => exporter.open() },
+    help: { label: "List the keys", keys: ["?"], run: ({ help }) => help.open() },
+  },
+  Playing: {
+    playOrPause: {
+      label: "Play or pause",
+      keys: ["Space"],
+      run: ({ player }) => (player.playing ? player.pause() : player.play()),
+    },
+    shuttle: {
+      label: "Play, then faster",
+      keys: ["l"],
+      run: ({ player }) => (player.playing ? player.shiftSpeed(1) : player.play()),
+    },
+    stop: {
+      label: "Pause and reset the speed",
+      keys: ["k"],
+      run: ({ player }) => {
+        player.pause();
+        player.setSpeed(1);
+      },
+    },
+    slower: { label: "Slower", keys: ["["], run: ({ player }) => player.shiftSpeed(-1) },
+    faster: { label: "Faster", keys: ["]"], run: ({ player }) => player.shiftSpeed(1) },
+    zoomIn: { label: "Zoom in", keys: ["+", "="], run: ({ timeline }) => timeline.zoom(ZOOM_STEP) },
+    zoomOut: {
+      label: "Zoom out",
+      keys: ["-"],
+      run: ({ timeline }) => timeline.zoom(1 / ZOOM_STEP),
+    },
+  },
+  Moving: {
+    previousFrame: {
+      label: "Previous frame",
+      keys: ["ArrowLeft"],
+      repeat: true,
+      run: ({ player }) => player.step(-1),
+    },
+    nextFrame: {
+      label: "Next frame",
+      keys: ["ArrowRight"],
+      repeat: true,
+      run: ({ player }) => player.step(1),
+    },
+    skipBack: {
+      label: `Back ${SKIP_SECONDS} seconds`,
+      keys: ["Shift+ArrowLeft", "j"],
+      repeat: true,
+      run: ({ player }) => player.seek(player.position - SKIP_SECONDS),
+    },
+    skipOn: {
+      label: `On ${SKIP_SECONDS} seconds`,
+      keys: ["Shift+ArrowRight"],
+      repeat: true,
+      run: ({ player }) => player.seek(player.position + SKIP_SECONDS),
+    },
+    previousCut: {
+      label: "Previous cut",
+      keys: ["ArrowUp"],
+      repeat: true,
+      run: ({ player, project }) => seekBack(player, project.cuts),
+    },
+    nextCut: {
+      label: "Next cut",
+      keys: ["ArrowDown"],
+      repeat: true,
+      run: ({ player, project }) => seekOn(player, project.cuts),
+    },
+    previousEntry: {
+      label: "Previous entry",
+      keys: ["Shift+ArrowUp"],
+      repeat: true,
+      run: ({ player, project }) => seekBack(player, project.entries.starts),
+    },
+    nextEntry: {
+      label: "Next entry",
+      keys: ["Shift+ArrowDown"],
+      repeat: true,
+      run: ({ player, project }) => seekOn(player, project.entries.starts),
+    },
+    start: { label: "First frame", keys: ["Home"], run: ({ player }) => player.seek(0) },
+    end: { label: "Last frame", keys: ["End"], run: ({ player }) => player.seek(Infinity) },
+    goTo: { label: "Go to timecode", keys: ["g"], run: ({ goTo }) => goTo.open() },
+  },
+};
+
+export const ACTIONS = Object.assign({}, ...Object.values(GROUPS));

@@ -1,0 +1,56 @@
+// Sends keys and buttons to categories and to named actions.
+
+import { ACTIONS } from "./actions.js";
+import { caps, characters, chords } from "./keys.js";
+
+const BY_CHORD = new Map(
+  Object.values(ACTIONS).flatMap((action) => action.keys.map((chord) => [chord, action])),
+);
+
+export function bindKeyboard(parts) {
+  const { project, tagger } = parts;
+  /** The category under each physical key that is down: its character may change before it rises. */
+  const down = new Map();
+
+  addEventListener("keydown", (event) => {
+    if (belongsElsewhere(event)) return;
+    const category = !event.ctrlKey && !event.metaKey && project.withKey(characters(event));
+    const action = BY_CHORD.get(chords(event).find((chord) => BY_CHORD.has(chord)));
+    if (!category && !action) return;
+    event.preventDefault();
+    if (!category) {
+      if (action.repeat || !event.repeat) action.run(parts);
+    } else if (!event.repeat) {
+      down.set(event.code, category.id);
+      tagger.press(category.id, event);
+    }
+  });
+  addEventListener("keyup", ({ code }) => {
+    tagger.release(down.get(code));
+    down.delete(code);
+  });
+  addEventListener("blur", () => tagger.releaseAll());
+}
+
+export function bindButtons(parts) {
+  // A clicked button takes no focus, so a later Enter cannot press it again by accident.
+  addEventListener("mousedown", (event) => {
+    if (event.target.closest("button:not(dialog *)")) event.preventDefault();
+  });
+  for (const button of document.querySelectorAll("[data-action]")) {
+    const { label, keys, run } = ACTIONS[button.dataset.action];
+    button.title = `${label} (${caps(keys[0]).join(" ")})`;
+    if (!button.textContent.trim()) button.ariaLabel = label;
+    button.addEventListener("click", () => run(parts));
+  }
+  for (const button of document.querySelectorAll("[data-closes]")) {
+    button.addEventListener("click", () => button.closest("dialog").close());
+  }
+}
+
+/** All typing happens in dialogs, and a list keeps the keys that work it. */
+function belongsElsewhere({ target, key }) {
+  const worksList =
+    target instanceof HTMLSelectElement && [" ", "ArrowUp", "ArrowDown"].includes(key);
+  return worksList || document.querySelector("dialog[open]") !== null;
+}

@@ -1,0 +1,60 @@
+import { Emitter } from "../emitter.js";
+
+const STORAGE_KEY = `outbox ${location.pathname}`;
+const ID_WORDS = 4;
+
+/**
+ * Keeps each action, through reconnections and reloads, until the server has answered it.
+ * Emits "change", and "refusal" with the reason why an action was not saved.
+ */
+export class Outbox extends Emitter {
+  #link;
+  #unanswered = new Map(JSON.parse(sessionStorage.getItem(STORAGE_KEY)));
+  #askers = new Map();
+
+  constructor(link) {
+    super();
+    this.#link = link;
+    link.on("open", () => {
+      for (const [id, action] of this.#unanswered) link.send({ kind: "act", id, action });
+    });
+    link.on("answer", ({ id, refusal }) => this.#settle(id, refusal));
+  }
+
+  get size() {
+    return this.#unanswered.size;
+  }
+
+  /** Returns the action's id. */
+  send(action) {
+    const id = crypto.getRandomValues(new Uint32Array(ID_WORDS)).join("-");
+    this.#unanswered.set(id, action);
+    this.#link.send({ kind: "act", id, action });
+    this.#changed();
+    return id;
+  }
+
+  /** Like `send`, for a caller that shows the refusal itself. Resolves to it, or to null. */
+  ask(action) {
+    return new Promise((resolve) => this.#askers.set(this.send(action), resolve));
+  }
+
+  async emptied() {
+    while (this.size) {
+      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+    }
+  }
+
+  #settle(id, refusal) {
+    if (this.#askers.has(id)) this.#askers.get(id)(refusal);
+    else if (refusal) this.emit("refusal", refusal);
+    this.#askers.delete(id);
+    this.#unanswered.delete(id);
+    this.#changed();
+  }
+
+  #changed() {
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify([...this.#unanswered]));
+    this.emit("change");
+  }
+}

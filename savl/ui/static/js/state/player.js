@@ -1,0 +1,181 @@
+import { Emitter } from "../emitter.js";
+import { Reel } from "../server/reel.js";
+import { clamp, MILLISECONDS } from "../time.js";
+
+export const SPEEDS = [0.25, 0.5, 1, 1.5, 2, 4, 8];
+const SECONDS_AHEAD = 0.5;
+const MOST_FRAMES_A_SECOND = 60;
+/** Enough to land in the previous frame, since the server allows a millisecond for rounding. */
+export const JUST_BEFORE = 0.002;
+
+/**
+ * Presents frames on a screen by the page's own clock. `shown` is always the frame on that screen.
+ *
+ * Emits "frame" after each is drawn, "leave" just before a seek replaces `shown`, "end" on reaching
+ * the end, "change" when the source, speed or play state does, and "problem".
+ */
+export class Player extends Emitter {
+  #reel;
+  #screen;
+  #stride = 1;
+  #clock = 0;
+  #lastTick = null;
+  #animation;
+  /** The seek that is wanted, and the one that the server is working on. */
+  #wanted = null;
+  #cued = null;
+  source = null;
+  shown = null;
+  playing = false;
+  speed = 1;
+
+  constructor(link, screen) {
+    super();
+    this.#screen = screen;
+    this.#reel = new Reel(link);
+    this.#reel.on("arrival", () => this.#cued && this.#land());
+    this.#reel.on("end", (problem) => problem && this.#fail(problem));
+    link.on("open", () => {
+      this.#cued = null;
+      this.#refresh();
+    });
+    link.on("close", () => this.pause());
+    screen.on("resize", () => this.playing || this.#refresh());
+  }
+
+  /** In seconds. During a seek it is already the destination. */
+  get position() {
+    return this.#wanted?.seconds ?? this.shown?.from ?? 0;
+  }
+
+  open(source) {
+    if (this.source) this.source.playhead = this.position;
+    this.source = source;
+    this.seek(source.playhead);
+    this.pause();
+    this.emit("change");
+  }
+
+  seek(seconds) {
+    this.#request(seconds, true);
+  }
+
+  /** Move one frame, forwards if `direction` is 1 and back if it is -1. */
+  step(direction) {
+    this.pause();
+    if (this.#wanted) this.#request(this.position + direction / this.source.rate, false);
+    else if (direction < 0) this.#request(this.position - JUST_BEFORE, false);
+    else if (this.#reel.frames.length) this.#show(this.#reel.take());
+    else if (this.shown) this.#request(this.shown.until, false);
+  }
+
+  play() {
+    if (this.playing) return;
+    if (!this.#wanted && this.#exhausted) this.seek(0);
+    this.playing = true;
+    this.#lastTick = null;
+    this.#clock = this.position;
+    this.#animation = requestAnimationFrame((now) => this.#tick(now));
+    this.#paceChanged();
+  }
+
+  pause() {
+    if (!this.playing) return;
+    this.playing = false;
+    cancelAnimationFrame(this.#animation);
+    this.#paceChanged();
+  }
+
+  setSpeed(speed) {
+    this.speed = speed;
+    this.#paceChanged();
+  }
+
+  /** Go `steps` up or down the list of speeds. */
+  shiftSpeed(steps) {
+    this.setSpeed(SPEEDS[clamp(SPEEDS.indexOf(this.speed) + steps, 0, SPEEDS.length - 1)]);
+  }
+
+  get #exhausted() {
+    return this.#reel.complete && !this.#reel.frames.length;
+  }
+
+  get #framesASecond() {
+    return this.source.rate * this.speed;
+  }
+
+  get #bestStride() {
+    return this.playing ? Math.ceil(this.#framesASecond / MOST_FRAMES_A_SECOND) : 1;
+  }
+
+  #paceChanged() {
+    if (this.#stride !== this.#bestStride) this.#refresh();
+    this.emit("change");
+  }
+
+  #refresh() {
+    this.#request(this.position, false);
+  }
+
+  /** One seek is sent at a time, so that dragging shows pictures as fast as they can be found. */
+  #request(seconds, jumps) {
+    this.#wanted = {
+      seconds: clamp(seconds, 0, this.source.duration),
+      jumps: jumps || Boolean(this.#wanted?.jumps),
+    };
+    if (!this.#cued) this.#cue();
+  }
+
+  #cue() {
+    this.#cued = this.#wanted;
+    this.#stride = this.#bestStride;
+    this.#reel.cue(this.source.id, this.#cued.seconds, this.#stride);
+    this.#reel.keepAhead(1, this.#screen.sideFor(this.source));
+  }
+
+  #land() {
+    const frame = this.#reel.take();
+    if (this.#cued.jumps) this.emit("leave");
+    if (this.#wanted === this.#cued) this.#wanted = null;
+    this.#cued = null;
+    this.#clock = frame.from;
+    this.#show(frame);
+    if (this.#wanted) this.#cue();
+  }
+
+  #fail(problem) {
+    const superseded = this.#wanted !== this.#cued;
+    this.#cued = null;
+    if (superseded) this.#cue();
+    else this.#wanted = null;
+    this.emit("problem", problem);
+  }
+
+  #tick(now) {
+    const passed = (now - (this.#lastTick ?? now)) / MILLISECONDS;
+    this.#lastTick = now;
+    this.#animation = requestAnimationFrame((next) => this.#tick(next));
+    if (this.#wanted) return;
+    if (this.#exhausted) {
+      this.pause();
+      return this.emit("end");
+    }
+    // If pictures run out the clock waits for them, so no footage goes by unseen.
+    const { frames } = this.#reel;
+    const horizon = (frames.at(-1) ?? this.shown).until;
+    this.#clock = Math.min(this.#clock + passed * this.speed, horizon);
+    while (frames[1]?.from <= this.#clock) this.#reel.take().bitmap.close();
+    if (frames[0]?.from <= this.#clock) this.#show(this.#reel.take());
+  }
+
+  #show(frame) {
+    this.#screen.draw(frame.bitmap);
+    frame.bitmap.close();
+    this.shown = frame;
+    if (!this.#wanted) {
+      const ahead = Math.ceil((SECONDS_AHEAD * this.#framesASecond) / this.#stride) + 1;
+      this.#reel.keepAhead(ahead, this.#screen.sideFor(this.source));
+    }
+    this.emit("frame", frame);
+  }
+}

@@ -1,0 +1,74 @@
+import { Emitter } from "../emitter.js";
+import { toExact, toSeconds } from "../time.js";
+import { Entries } from "./entries.js";
+
+const MS_BETWEEN_LOOKS = 150;
+const COLOURS = [
+  ...["#5fb4f5", "#f2b155", "#6fd39b", "#ee8fb8", "#b29df7"],
+  ...["#5ad1d1", "#f5917a", "#c3d465", "#d9b99b", "#9db2d6"],
+];
+
+/**
+ * The page's copy of the server's view, for the source that is being played.
+ * Emits "categories", "footage" (cuts and analysis), "log", "scores" and "status".
+ */
+export class Project extends Emitter {
+  #link;
+  #player;
+  #lookTimer = null;
+  /** By id, in the project's order. */
+  categories = new Map();
+  entries = new Entries();
+  cuts = [];
+  analysed = [];
+  /** By category: its confidence at the playhead. */
+  scores = {};
+  status = { learning: false, task: null, problems: [], undoable: null, redoable: false };
+
+  constructor(link, player) {
+    super();
+    this.#link = link;
+    this.#player = player;
+    link.on("view", (view) => this.#update(view));
+    link.on("scores", ({ scores }) => {
+      this.scores = scores;
+      this.emit("scores");
+    });
+    link.on("open", () => this.#lookSoon());
+    player.on("frame", () => this.#lookSoon());
+    player.on("problem", () => this.#lookSoon());
+  }
+
+  /** The category whose key is the first of `keys` that any has. */
+  withKey(keys) {
+    const categories = [...this.categories.values()];
+    return keys.map((key) => categories.find((each) => each.key === key)).find(Boolean);
+  }
+
+  #lookSoon() {
+    this.#lookTimer ??= setTimeout(() => {
+      this.#lookTimer = null;
+      const { source, shown } = this.#player;
+      const time = shown?.source === source.id ? shown.time : toExact(source.playhead);
+      this.#link.send({ kind: "look", source: source.id, time });
+    }, MS_BETWEEN_LOOKS);
+  }
+
+  #update({ fresh, log, parts: { categories, cuts, analysed, ...status } }) {
+    if (fresh) this.entries = new Entries();
+    const logChanged = this.entries.apply(log) || fresh;
+    if (categories) this.categories = new Map(categories.map(identified));
+    if (cuts) this.cuts = cuts.map(toSeconds);
+    if (analysed) this.analysed = analysed.map((span) => span.map(toSeconds));
+    Object.assign(this.status, status);
+
+    if (categories) this.emit("categories");
+    if (cuts || analysed) this.emit("footage");
+    if (logChanged) this.emit("log");
+    this.emit("status");
+  }
+}
+
+function identified({ category, ...progress }, index) {
+  return [progress.id, { ...category, ...progress, colour: COLOURS[index % COLOURS.length] }];
+}

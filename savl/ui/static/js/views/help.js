@@ -1,0 +1,28 @@
+import { GROUPS } from "../actions.js";
+import { byId, element } from "../dom.js";
+import { caps } from "../keys.js";
+
+/** Lists the keys, leaving out those that a category has taken. */
+export class Help {
+  #project;
+
+  constructor({ project }) {
+    this.#project = project;
+  }
+
+  open() {
+    const groups = Object.entries(GROUPS).map(([title, actions]) => {
+      const rows = Object.values(actions).map((action) => this.#row(action));
+      return element("section", {}, element("h3", {}, title), element("dl", {}, ...rows));
+    });
+    byId("help-groups").replaceChildren(...groups);
+    byId("help").showModal();
+  }
+
+  #row({ label, keys }) {
+    const chords = keys
+      .filter((chord) => !this.#project.withKey([chord]))
+      .map((chord) => element("span", {}, ...caps(chord).map((cap) => element("kbd", {}, cap))));
+    return element("div", {}, element("dt", {}, label), element("dd", {}, ...chords));
+  }
+}

@@ -1,0 +1,103 @@
+import { arrange, byId, counted, instantiate, setText } from "../dom.js";
+import { countUpTo, duration } from "../time.js";
+
+const SPARE_ROWS = 4;
+/** How long the list stays where the operator has put it before it follows the playhead again. */
+const HANDS_OFF_MS = 3000;
+const ORIGINS = {
+  operator: () => "You",
+  auto: (percent) => `Auto ${percent}%`,
+  suggestion: (percent) => `Maybe ${percent}%`,
+};
+
+/** The log. Only the rows in sight exist, so its length costs nothing. */
+export class LogList {
+  #scroller = byId("log");
+  #list = byId("rows");
+  #rowHeight = Number.parseFloat(getComputedStyle(this.#list).getPropertyValue("--row-height"));
+  #rows = new Map();
+  #player;
+  #project;
+  #followed = null;
+  #handledAt = -Infinity;
+
+  constructor({ player, project }) {
+    this.#player = player;
+    this.#project = project;
+    project.on("log", () => this.#logChanged());
+    project.on("categories", () => this.#draw());
+    player.on("frame", () => this.#follow());
+    this.#scroller.addEventListener("scroll", () => this.#draw());
+    new ResizeObserver(() => this.#draw()).observe(this.#scroller);
+    for (const type of ["wheel", "pointermove", "pointerdown", "touchmove"]) {
+      const note = (event) => {
+        this.#handledAt = event.timeStamp;
+      };
+      this.#scroller.addEventListener(type, note, { passive: true });
+    }
+  }
+
+  #logChanged() {
+    const { all, suggestions } = this.#project.entries;
+    const logged = counted(all.length - suggestions, "entry", "entries");
+    setText(byId("log-count"), suggestions ? `${logged} · ${suggestions} suggested` : logged);
+    byId("no-entries").hidden = all.length > 0;
+    this.#list.style.height = `${all.length * this.#rowHeight}px`;
+    this.#follow();
+    this.#draw();
+  }
+
+  #follow() {
+    const passed = countUpTo(this.#project.entries.starts, this.#player.position);
+    if (passed !== this.#followed && performance.now() - this.#handledAt > HANDS_OFF_MS) {
+      this.#followed = passed;
+      this.#scroller.scrollTop = passed * this.#rowHeight - this.#scroller.clientHeight / 2;
+    }
+    this.#markCurrent();
+  }
+
+  #draw() {
+    const { scrollTop, clientHeight } = this.#scroller;
+    const first = Math.max(0, Math.floor(scrollTop / this.#rowHeight) - SPARE_ROWS);
+    const past = Math.ceil((scrollTop + clientHeight) / this.#rowHeight) + SPARE_ROWS;
+    const inSight = this.#project.entries.all.slice(first, past);
+    this.#rows = new Map(
+      inSight.map((entry) => [entry, this.#rows.get(entry) ?? this.#row(entry)]),
+    );
+    inSight.forEach((entry, offset) => {
+      this.#fill(this.#rows.get(entry), entry, first + offset);
+    });
+    arrange(
+      this.#list,
+      [...this.#rows.values()].map((row) => row.root),
+    );
+    this.#markCurrent();
+  }
+
+  #row(entry) {
+    const row = instantiate("row");
+    row.root.dataset.origin = entry.origin;
+    row.timecode.textContent = entry.timecode;
+    row.duration.textContent = duration(entry.until - entry.from);
+    row.seek.addEventListener("click", () => this.#player.seek(entry.from));
+    return row;
+  }
+
+  #fill(row, entry, index) {
+    const { name = "", colour = "" } = this.#project.categories.get(entry.category) ?? {};
+    row.root.style.top = `${index * this.#rowHeight}px`;
+    row.root.style.setProperty("--colour", colour);
+    row.root.ariaPosInSet = index + 1;
+    row.root.ariaSetSize = this.#project.entries.all.length;
+    setText(row.name, name);
+    setText(row.origin, ORIGINS[entry.origin](entry.percent));
+  }
+
+  #markCurrent() {
+    const { position } = this.#player;
+    for (const [{ from, until }, { root }] of this.#rows) {
+      const current = String(from <= position && position < until);
+      if (root.ariaCurrent !== current) root.ariaCurrent = current;
+    }
+  }
+}

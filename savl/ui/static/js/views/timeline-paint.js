@@ -1,0 +1,105 @@
+// Draws the timeline's canvases. A `scale` is the stretch in sight and its width in pixels.
+
+import { countUpTo, elapsed } from "../time.js";
+
+const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400];
+const LEAST_TICK_GAP = 72;
+const LABEL = { x: 5, y: 13, font: "11px" };
+const ANALYSED_HEIGHT = 3;
+const CUT_HEIGHT = 8;
+/** Cuts that are closer than this on average would only be a grey wash. */
+const LEAST_CUT_GAP = 4;
+const BAR_INSET = 4;
+const BAR_RADIUS = 2;
+/** A narrower bar has no room for an outline. */
+const LEAST_OUTLINED_WIDTH = 4;
+const LOOKS = {
+  operator: { fill: 1, narrowFill: 1, inset: 0, dash: [] },
+  auto: { fill: 0.35, narrowFill: 0.6, inset: 0, dash: [] },
+  suggestion: { fill: 0, narrowFill: 0.35, inset: 2, dash: [3, 2] },
+};
+
+export function paintRuler(canvas, scale, { cuts, analysed }) {
+  const { context, height, style, x } = prepare(canvas, scale);
+  const pixelsASecond = scale.width / scale.span;
+  const step =
+    TICK_SECONDS.find((seconds) => seconds * pixelsASecond >= LEAST_TICK_GAP) ?? scale.span;
+  context.font = `${LABEL.font} ${style("font-family")}`;
+  for (let tick = Math.floor(scale.from / step) * step; x(tick) < scale.width; tick += step) {
+    context.fillStyle = style("--line-strong");
+    context.fillRect(x(tick), 0, 1, LABEL.y + 1);
+    context.fillStyle = style("--text-dim");
+    context.fillText(elapsed(tick), x(tick) + LABEL.x, LABEL.y);
+  }
+  context.fillStyle = style("--analysed");
+  for (const [from, until] of analysed) {
+    context.fillRect(x(from), height - ANALYSED_HEIGHT, x(until) - x(from), ANALYSED_HEIGHT);
+  }
+  context.fillStyle = style("--text-dim");
+  for (const cut of cutsInSight(cuts, scale)) {
+    context.fillRect(x(cut), height - CUT_HEIGHT, 1, CUT_HEIGHT);
+  }
+}
+
+export function paintLanes(canvas, scale, { categories, entries, cuts }) {
+  const { context, height, style, x } = prepare(canvas, scale);
+  const laneHeight = Number.parseFloat(style("--lane-height"));
+  context.fillStyle = style("--line");
+  for (const cut of cutsInSight(cuts, scale)) context.fillRect(x(cut), 0, 1, height);
+  const lanes = new Map(
+    [...categories.values()].map(({ id, colour }, index) => [
+      id,
+      { colour, top: index * laneHeight, paintedTo: {} },
+    ]),
+  );
+  for (const { top } of lanes.values()) context.fillRect(0, top + laneHeight - 1, scale.width, 1);
+
+  for (const entry of entries.during(scale.from, scale.from + scale.span)) {
+    const lane = lanes.get(entry.category);
+    const left = Math.max(x(entry.from), -BAR_INSET);
+    const right = Math.min(Math.max(x(entry.until), left + 1), scale.width + BAR_INSET);
+    // However long the log, each pixel of a lane is painted about once.
+    if (!lane || right <= lane.paintedTo[entry.origin]) continue;
+    lane.paintedTo[entry.origin] = right;
+    const look = LOOKS[entry.origin];
+    const inset = BAR_INSET + look.inset;
+    context.fillStyle = context.strokeStyle = lane.colour;
+    paintBar(context, look, left, lane.top + inset, right - left, laneHeight - 2 * inset - 1);
+  }
+}
+
+function paintBar(context, { fill, narrowFill, dash }, left, top, width, height) {
+  if (width < LEAST_OUTLINED_WIDTH) {
+    context.globalAlpha = narrowFill;
+    return context.fillRect(left, top, width, height);
+  }
+  context.beginPath();
+  // Half a pixel in, so that the outline is sharp, and a pixel short, so that neighbours part.
+  context.roundRect(left + 0.5, top + 0.5, width - 2, height - 1, BAR_RADIUS);
+  context.globalAlpha = fill;
+  context.fill();
+  context.globalAlpha = 1;
+  context.setLineDash(dash);
+  context.stroke();
+}
+
+function cutsInSight(cuts, { from, span, width }) {
+  const [first, past] = [countUpTo(cuts, from), countUpTo(cuts, from + span)];
+  return (past - first) * LEAST_CUT_GAP > width ? [] : cuts.slice(first, past);
+}
+
+/** Clear a canvas and match it to the display. */
+function prepare(canvas, { from, span, width }) {
+  const height = canvas.clientHeight;
+  canvas.width = width * devicePixelRatio;
+  canvas.height = height * devicePixelRatio;
+  const context = canvas.getContext("2d");
+  context.scale(devicePixelRatio, devicePixelRatio);
+  const computed = getComputedStyle(canvas);
+  return {
+    context,
+    height,
+    style: (name) => computed.getPropertyValue(name),
+    x: (seconds) => Math.round(((seconds - from) / span) * width),
+  };
+}

@@ -1,0 +1,138 @@
+import { byId, element, setText } from "../dom.js";
+import { clamp } from "../time.js";
+import { paintLanes, paintRuler } from "./timeline-paint.js";
+
+const NARROWEST_SECONDS = 2;
+/** Where the playhead is put, as a share of the width, when it runs out of sight. */
+const LEAD_IN = 0.1;
+const WHEEL_PIXELS_TO_DOUBLE = 200;
+const PERCENT = 100;
+
+/** A lane for each category under a ruler. Only the playhead and open presses move each frame. */
+export class Timeline {
+  #ruler = byId("ruler");
+  #player;
+  #project;
+  #tagger;
+  #source = null;
+  /** The stretch in sight, in seconds, and its width in pixels. */
+  #scale = { from: 0, span: 1, width: 1 };
+  #paintIsDue = false;
+
+  constructor({ player, project, tagger }) {
+    this.#player = player;
+    this.#project = project;
+    this.#tagger = tagger;
+    project.on("categories", () => this.#nameLanes());
+    project.on("footage", () => this.#showAnalysed());
+    for (const type of ["categories", "footage", "log"]) project.on(type, () => this.#paintSoon());
+    player.on("change", () => this.#fitNewSource());
+    player.on("frame", () => this.#follow());
+    tagger.on("change", () => this.#placeOverlays());
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#scale.width = contentRect.width;
+      this.#paintSoon();
+    }).observe(this.#ruler);
+    for (const surface of [this.#ruler, byId("lanes")]) this.#listenTo(surface);
+  }
+
+  /** Magnify by `factor`, keeping the moment `about` where it is. */
+  zoom(factor, about = this.#player.position) {
+    const { from, span } = this.#scale;
+    const { duration } = this.#source;
+    const zoomed = clamp(span / factor, Math.min(NARROWEST_SECONDS, duration), duration);
+    this.#show(about - ((about - from) * zoomed) / span, zoomed);
+  }
+
+  #listenTo(surface) {
+    const timeAt = ({ offsetX }) => {
+      const { from, span, width } = this.#scale;
+      return from + clamp(offsetX / width, 0, 1) * span;
+    };
+    surface.addEventListener("pointerdown", (event) => {
+      if (event.button !== 0) return;
+      surface.setPointerCapture(event.pointerId);
+      this.#player.seek(timeAt(event));
+    });
+    surface.addEventListener("pointermove", (event) => {
+      if (surface.hasPointerCapture(event.pointerId)) this.#player.seek(timeAt(event));
+    });
+    const onWheel = (event) => {
+      const { from, span, width } = this.#scale;
+      if (event.ctrlKey || event.metaKey) {
+        event.preventDefault();
+        this.zoom(2 ** (-event.deltaY / WHEEL_PIXELS_TO_DOUBLE), timeAt(event));
+      } else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
+        event.preventDefault();
+        this.#show(from + (event.deltaX / width) * span, span);
+      }
+    };
+    surface.addEventListener("wheel", onWheel, { passive: false });
+  }
+
+  #fitNewSource() {
+    if (this.#source === this.#player.source) return;
+    this.#source = this.#player.source;
+    this.#show(0, this.#source.duration);
+  }
+
+  #follow() {
+    const { from, span } = this.#scale;
+    const { position, source } = this.#player;
+    // A click at the very edge lands on a frame that begins just out of sight.
+    if (position < from - 1 / source.rate || position > from + span) {
+      this.#show(position - span * LEAD_IN, span);
+    }
+    this.#placeOverlays();
+  }
+
+  #show(from, span) {
+    Object.assign(this.#scale, { from: clamp(from, 0, this.#source.duration - span), span });
+    this.#paintSoon();
+  }
+
+  #paintSoon() {
+    if (this.#paintIsDue) return;
+    this.#paintIsDue = true;
+    requestAnimationFrame(() => {
+      this.#paintIsDue = false;
+      paintRuler(this.#ruler, this.#scale, this.#project);
+      paintLanes(byId("lanes"), this.#scale, this.#project);
+      this.#placeOverlays();
+    });
+  }
+
+  #placeOverlays() {
+    const { from, span, width } = this.#scale;
+    const x = (seconds) => ((seconds - from) / span) * width;
+    const now = x(this.#player.position);
+    byId("playhead").style.transform = `translateX(${now}px)`;
+    const lanes = [...this.#project.categories.keys()];
+    const bars = [...this.#tagger.open].map(([id, { frame }]) => {
+      const bar = element("i");
+      bar.style.setProperty("--colour", this.#project.categories.get(id)?.colour);
+      bar.style.setProperty("--lane", lanes.indexOf(id));
+      bar.style.left = `${x(frame.from)}px`;
+      bar.style.width = `${Math.max(now - x(frame.from), 0)}px`;
+      return bar;
+    });
+    byId("open-presses").replaceChildren(...bars);
+  }
+
+  #nameLanes() {
+    const names = [...this.#project.categories.values()].map(({ name, colour }) => {
+      const label = element("li", { title: name }, name);
+      label.style.setProperty("--colour", colour);
+      return label;
+    });
+    byId("lane-names").replaceChildren(...names);
+  }
+
+  #showAnalysed() {
+    const seconds = this.#project.analysed.reduce((sum, [from, until]) => sum + until - from, 0);
+    setText(
+      byId("analysed"),
+      `${Math.round((seconds / this.#source.duration) * PERCENT)}% analysed`,
+    );
+  }
+}
