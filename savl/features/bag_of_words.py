@@ -8,65 +8,82 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from savl.arrays import Floats, Picture
+from savl.arrays import Doubles, Floats, Picture
+from savl.features import colours
 from savl.features.codebook import Codebook
-from savl.features.dense_sift import CELL, CELLS_ACROSS, Patches, dense_sift
+from savl.features.dense_sift import CELL, PATCH_CENTRE, Patches, dense_sift, mirrored
+from savl.features.regions import BANDS, Regions, count_by_region
 from savl.settings import Settings
 
-BANDS = 3
-"""Horizontal bands, because what is up and what is down survives a pan."""
-HUE_SATURATION_VALUE_BINS = (8, 4, 4)
-_COLOUR_SIDE = 16 * BANDS
-_PATCH_CENTRE = (CELLS_ACROSS - 1) * CELL // 2
+_CENTRE_SHARE = 0.4
+"""Of the layout's weight, and of the colours'. The bands have the rest."""
 
 
 class BagOfWordsSettings(Settings):
     kind: Literal["words"] = "words"
-    longest_side: int = Field(320, ge=32, le=2048)
+    longest_side: int = Field(400, ge=32, le=2048)
     step: int = Field(CELL, ge=CELL, le=20 * CELL, multiple_of=CELL)
+    power: float = Field(0.5, gt=0, le=1)
+    """Counts are raised to this, so that a repeated texture cannot drown everything else."""
+    mirror: bool = False
+    """Whether to count each word's mirror image too, so that left and right are alike."""
     layout_weight: float = Field(0, ge=0)
     colour_weight: float = Field(0, ge=0)
 
 
 class BagOfWords:
-    """An `Extractor` whose vector is the word histogram, then the bands, then the colours.
+    """An `Extractor` whose vector is the word histogram, then its layout, then the colours.
 
-    Each part is the square root of a normalised histogram, so that an inner product is the
-    Hellinger kernel. Parts have squared lengths in the ratio 1 : layout weight : colour weight.
+    Their squared lengths are in the ratio 1 : layout weight : colour weight.
     """
 
     def __init__(self, settings: BagOfWordsSettings, codebook: Codebook) -> None:
-        self.settings = settings
-        self.codebook = codebook
+        self._settings = settings
+        self._codebook = codebook
+        self._mirror_images = (
+            codebook.nearest(mirrored(codebook.words)) if settings.mirror else None
+        )
         self.longest_side = settings.longest_side
         self.warped_dimensions = words = len(codebook.words)
-        colours = int(np.prod(HUE_SATURATION_VALUE_BINS))
-        self.dimensions = words + BANDS * (
-            words * bool(settings.layout_weight) + colours * bool(settings.colour_weight)
+        self.dimensions = words + (BANDS + 1) * (
+            words * bool(settings.layout_weight) + colours.COUNT * bool(settings.colour_weight)
         )
         identity = settings.model_dump_json().encode() + codebook.words.tobytes()
         self.fingerprint = f"words-{hashlib.sha256(identity).hexdigest()[:16]}"
 
     def describe(self, picture: Picture) -> Floats:
+        settings = self._settings
         picture = at_working_size(picture, self.longest_side)
-        patches = describe_patches(picture, self.settings.step)
-        bands = self._count_words(patches, height=len(picture))
-        parts = [(1.0, bands.sum(axis=0))]
-        if self.settings.layout_weight:
-            parts.append((self.settings.layout_weight, bands.ravel()))
-        if self.settings.colour_weight:
-            parts.append((self.settings.colour_weight, _count_colours(picture)))
-        total = sum(weight for weight, _ in parts)
-        # A blank picture has no words at all.
-        shares = [counts * (weight / total / max(counts.sum(), 1)) for weight, counts in parts]
-        vector: Floats = np.sqrt(np.concatenate(shares)).astype(np.float16).astype(np.float32)
-        return vector
+        words = self._count_words(picture)
+        parts = [self._scaled(words.bands.sum(axis=0), 1)]
+        if settings.layout_weight:
+            parts += self._by_region(words, settings.layout_weight)
+        if settings.colour_weight:
+            parts += self._by_region(colours.count_colours(picture), settings.colour_weight)
+        vector = np.concatenate(parts) / np.sqrt(
+            1 + settings.layout_weight + settings.colour_weight
+        )
+        return np.asarray(vector.astype(np.float16), np.float32)
 
-    def _count_words(self, patches: Patches, height: int) -> Floats:
-        words = len(self.codebook.words)
-        bands = (patches.corners[:, 0] + _PATCH_CENTRE) * BANDS // height
-        bins = bands * words + self.codebook.nearest(patches.descriptors)
-        return np.bincount(bins, minlength=BANDS * words).astype(np.float32).reshape(BANDS, words)
+    def _count_words(self, picture: Picture) -> Regions:
+        patches = describe_patches(picture, self._settings.step)
+        words = self._codebook.nearest(patches.descriptors)
+        places = (patches.corners + PATCH_CENTRE) / picture.shape[:2]
+        if self._mirror_images is not None:
+            words = np.concatenate([words, self._mirror_images[words]])
+            places = np.concatenate([places, places])
+        return count_by_region(words, places, len(self._codebook.words))
+
+    def _by_region(self, counts: Regions, weight: float) -> list[Doubles]:
+        return [
+            self._scaled(counts.bands.ravel(), weight * (1 - _CENTRE_SHARE)),
+            self._scaled(counts.centre, weight * _CENTRE_SHARE),
+        ]
+
+    def _scaled(self, counts: Doubles, squared_length: float) -> Doubles:
+        flattened: Doubles = counts**self._settings.power
+        # A blank picture has no words at all.
+        return flattened * (squared_length / (float(flattened @ flattened) or 1)) ** 0.5
 
 
 def at_working_size(picture: Picture, longest_side: int) -> Picture:
@@ -83,13 +100,3 @@ def at_working_size(picture: Picture, longest_side: int) -> Picture:
 def describe_patches(picture: Picture, step: int = CELL) -> Patches:
     grey: NDArray[np.uint8] = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
     return dense_sift(grey, step)
-
-
-def _count_colours(picture: Picture) -> Floats:
-    small = cv2.resize(picture, (_COLOUR_SIDE, _COLOUR_SIDE), interpolation=cv2.INTER_AREA)
-    bands = np.split(cv2.cvtColor(small, cv2.COLOR_RGB2HSV_FULL), BANDS)
-    counts = [
-        cv2.calcHist([band], [0, 1, 2], None, HUE_SATURATION_VALUE_BINS, [0, 256] * 3)
-        for band in bands
-    ]
-    return np.asarray(counts, np.float32).ravel()

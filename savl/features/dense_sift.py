@@ -29,6 +29,8 @@ BYTE_SCALE = 512
 """Unit-length descriptors are multiplied by this and kept as bytes."""
 
 _SPAN = (CELLS_ACROSS - 1) * CELL + 1
+PATCH_CENTRE = _SPAN / 2
+"""From a patch's corner to its middle, in pixels."""
 _TAPS = cv2.getGaussianKernel(7, BLUR)
 _PATCH_ROW = CELLS_ACROSS * ORIENTATIONS
 # The angle within an octant, in octants, as an odd polynomial in its tangent; good to 0.002.
@@ -54,6 +56,13 @@ def dense_sift(grey: NDArray[np.uint8], step: int = CELL) -> Patches:
     """
     image = cv2.sepFilter2D(grey, cv2.CV_32F, _TAPS, _TAPS, borderType=cv2.BORDER_REPLICATE)
     return Patches(*_describe(_pool_cells(np.asarray(image)), step // CELL, _WINDOW))
+
+
+def mirrored(descriptors: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The descriptors of the same patches flipped left to right."""
+    cells = descriptors.reshape(-1, CELLS_ACROSS, CELLS_ACROSS, ORIENTATIONS)
+    reflected = (ORIENTATIONS // 2 - np.arange(ORIENTATIONS)) % ORIENTATIONS
+    return cells[:, :, ::-1, reflected].reshape(descriptors.shape)
 
 
 def _window() -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 
 from savl.arrays import Floats
 
-_PRIOR_FRAMES = 3
+_PRIOR_FRAMES = 10
 _SHORTEST = np.float32(1e-6)
 
 
