@@ -8,16 +8,10 @@ from typing import Any, TypeAlias
 from savl.media.timecode import Clock
 from savl.pipeline.session import Session, View
 from savl.project.entries import Entry
-from savl.project.events import Statement
 from savl.ui.fields import exact
 
 _Identity: TypeAlias = tuple[str, str, tuple[int, int], tuple[int, int]]
 _PERCENT = 100
-
-
-def _statement(said: Statement | None) -> dict[str, str | None] | None:
-    return {"kind": said.kind, "category": said.category} if said else None
-
 
 _PARTS: dict[str, Callable[[Any], object]] = {
     "categories": list,
@@ -26,7 +20,7 @@ _PARTS: dict[str, Callable[[Any], object]] = {
     "learning": bool,
     "task": lambda task: task,
     "problems": list,
-    "undoable": _statement,
+    "undoable": bool,
     "redoable": bool,
 }
 """The parts of a view that are sent whole when they change, and how each is written."""

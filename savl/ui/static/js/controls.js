@@ -40,7 +40,7 @@ export function bindButtons(parts) {
   for (const button of document.querySelectorAll("[data-action]")) {
     const { label, keys, run } = ACTIONS[button.dataset.action];
     button.title = `${label} (${caps(keys[0]).join(" ")})`;
-    if (!button.textContent.trim()) button.ariaLabel = label;
+    if (!button.textContent.trim()) button.ariaLabel ??= label;
     button.addEventListener("click", () => run(parts));
   }
   for (const button of document.querySelectorAll("[data-closes]")) {

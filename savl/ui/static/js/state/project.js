@@ -23,7 +23,7 @@ export class Project extends Emitter {
   analysed = [];
   /** By category: its confidence at the playhead. */
   scores = {};
-  status = { learning: false, task: null, problems: [], undoable: null, redoable: false };
+  status = { learning: false, task: null, problems: [], undoable: false, redoable: false };
 
   constructor(link, player) {
     super();

@@ -52,8 +52,10 @@ export class LogList {
     if (passed !== this.#followed && performance.now() - this.#handledAt > HANDS_OFF_MS) {
       this.#followed = passed;
       this.#scroller.scrollTop = passed * this.#rowHeight - this.#scroller.clientHeight / 2;
+      this.#draw();
+    } else {
+      this.#markCurrent();
     }
-    this.#markCurrent();
   }
 
   #draw() {
