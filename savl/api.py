@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Self, TypeAlias
@@ -11,22 +10,24 @@ from typing import Self, TypeAlias
 from savl.bootstrap.stills import check_stills
 from savl.errors import SavlError
 from savl.export.formats import choose_format
-from savl.export.log import LogEntry, log_entries, without_suggestions
+from savl.export.log import LogEntry, log_entries, seconds, without_suggestions
 from savl.files import written_whole
 from savl.pipeline import category_edits
 from savl.pipeline.logbook import Logbook, Options
+from savl.pipeline.search import HITS, Hit, search_like, search_text
 from savl.pipeline.session import Session
 from savl.pipeline.status import CategoryStatus, statuses
 from savl.pipeline.tag_file import TagRow, read_tags
-from savl.pipeline.tutor import Tutor
-from savl.presets import MAX_EVERY, load_recogniser
+from savl.pipeline.tutor import Knowledge, Tutor
+from savl.presets import MAX_EVERY
 from savl.progress import Progress, unwatched
 from savl.project.categories import Category
 from savl.project.events import TAP_REACH, CategoryRemoved
 from savl.project.features import CHUNK_SECONDS
 from savl.project.history import History
 from savl.project.project import Project, is_project
-from savl.project.sources import Clip, find_clip
+from savl.project.sources import Clip, display_names, find_clip
+from savl.recognisers import load_recogniser
 
 AnyPath: TypeAlias = str | PathLike[str]
 Seconds: TypeAlias = Fraction | float
@@ -37,6 +38,19 @@ class ScanReport:
     new_tags: int
     entries: int
     suggestions: int
+
+
+@dataclass(frozen=True)
+class Match:
+    source: str
+    clip: Clip
+    start: Fraction
+    end: Fraction
+    score: float
+
+    def columns(self) -> dict[str, str | float]:
+        start, end = seconds(self.start), seconds(self.end)
+        return {"source": self.source, "start_s": start, "end_s": end, "score": self.score}
 
 
 class Logger:
@@ -72,13 +86,14 @@ class Logger:
         options = Options(every, _exact(tap_reach))
         wanted = [Category.parse(each) if isinstance(each, str) else each for each in categories]
         category_edits.ensuring(History(), wanted)
-        chosen = load_recogniser(str(recogniser)) if recogniser else None
+        chosen = load_recogniser(str(recogniser), progress) if recogniser else None
         if stills:
             check_stills(Path(stills))
         self._progress = progress
+        self._tutor: Tutor | None = None
         self.warnings: list[str] = []
         """Why the last scan or export may be incomplete, such as a disk that is unplugged."""
-        self._project = Project(Path(project), chosen)
+        self._project = Project(Path(project), chosen, progress)
         self.logbook = Logbook(self._project, options)
         try:
             self.logbook.set_up(wanted, Path(stills) if stills else None)
@@ -104,7 +119,7 @@ class Logger:
 
     def categories(self) -> list[CategoryStatus]:
         """Each category, with how far it has come and what it still needs."""
-        return statuses(self.logbook.history(), self._tutor.catch_up())
+        return statuses(self.logbook.history(), self._learn())
 
     def add_category(self, category: Category | str) -> None:
         category = Category.parse(category) if isinstance(category, str) else category
@@ -173,11 +188,42 @@ class Logger:
 
     def session(self, *sources: AnyPath | Clip) -> Session:
         """Start logging live, as the console does. Use the result as a context manager."""
-        return Session(self.logbook, probe_all(sources))
+        clips, recogniser = probe_all(sources), self._project.recogniser
+        recogniser.threads = max(recogniser.threads - 1, 1)  # Playback keeps a core.
+        recogniser.prepare()
+        return Session(self.logbook, clips)
 
-    @cached_property
-    def _tutor(self) -> Tutor:
-        return Tutor(self._project, self.logbook.footage, self._progress)
+    def search(self, text: str, limit: int = HITS) -> list[Match]:
+        """The moments in all the project's footage that fit some words best."""
+        return self._matches(search_text(self.logbook, text, limit))
+
+    def search_like(self, source: AnyPath, time: Seconds, limit: int = HITS) -> list[Match]:
+        """The moments that look most like one frame of a source in the project."""
+        clip = find_clip(self._project.sources.all(), str(source))
+        return self._matches(search_like(self.logbook, clip.id, _exact(time), limit))
+
+    def convert(self, recogniser: AnyPath) -> None:
+        """Change recogniser, keeping every tag, and scan again whatever footage is within reach."""
+        self._project.convert(load_recogniser(str(recogniser), self._progress))
+        self.logbook = Logbook(self._project, self.logbook.options)
+        self._tutor = None
+        unreachable = []
+        for clip in self._project.sources.all():
+            try:
+                self._analyse(clip)
+            except SavlError as error:
+                unreachable.append(str(error))
+        self.entries()
+        self.warnings = list(dict.fromkeys(unreachable + self.warnings))
+
+    def _matches(self, hits: list[Hit]) -> list[Match]:
+        clips = {clip.id: clip for clip in self._project.sources.all()}
+        names = display_names(list(clips.values()))
+        return [Match(names[h.source], clips[h.source], h.start, h.end, h.score) for h in hits]
+
+    def _learn(self) -> Knowledge:
+        self._tutor = self._tutor or Tutor(self._project, self.logbook.footage, self._progress)
+        return self._tutor.catch_up()
 
     def _analyse(self, clip: Clip) -> Clip:
         footage = self.logbook.add(clip)
@@ -190,7 +236,7 @@ class Logger:
         stale = [clip for clip in clips if self.logbook.is_stale(clip.id)]
         self.warnings = []
         if stale:
-            knowledge = self._tutor.catch_up()
+            knowledge = self._learn()
             self.warnings += knowledge.problems
             for done, clip in enumerate(stale, 1):
                 self.logbook.rescore(clip.id, knowledge)

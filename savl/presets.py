@@ -2,18 +2,18 @@
 
 import tomllib
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field, ValidationError
 
 from savl.errors import SavlError
-from savl.features.bag_of_words import BagOfWords, BagOfWordsSettings
-from savl.features.codebook import SHIPPED, Codebook
-from savl.features.extractor import Extractor
-from savl.learning.bank import Bank, BankSettings
+from savl.features.bag_of_words import BagOfWordsSettings
+from savl.features.siglip.settings import SiglipSettings
+from savl.learning.bank import BankSettings
 from savl.learning.thresholds import ThresholdSettings
 from savl.settings import Settings
 
-DEFAULT = "sift"
+DEFAULT = "neural"
 MAX_EVERY = 10_000
 
 # A wheel carries the presets inside the package; a checkout keeps them beside it.
@@ -23,32 +23,16 @@ _FOLDERS = [folder / "configs" for folder in Path(__file__).parents[:2]]
 class Preset(Settings):
     every: int = Field(12, ge=1, le=MAX_EVERY)
     """Frames from one sample to the next."""
+    reuse_below: float = Field(0, ge=0, le=255)
+    """A sample that differs less than this from the last one described takes its features."""
     stills_per_category: int = Field(40, ge=1, le=400)
     background_stills: int = Field(40, ge=0, le=2000)
     codebook: Path | None = Field(None, exclude=True)
-    features: BagOfWordsSettings = BagOfWordsSettings()
+    features: BagOfWordsSettings | SiglipSettings = Field(
+        BagOfWordsSettings(), discriminator="kind"
+    )
     bank: BankSettings = BankSettings()
     thresholds: ThresholdSettings = ThresholdSettings()
-
-
-class Recogniser:
-    """A preset, with the extractor that it describes."""
-
-    def __init__(self, name: str, preset: Preset, codebook: Codebook) -> None:
-        self.name = name
-        self.preset = preset
-        self.codebook = codebook
-        self.extractor: Extractor = BagOfWords(preset.features, self.codebook)
-
-    def new_bank(self, settings: BankSettings | None = None) -> Bank:
-        extractor = self.extractor
-        return Bank(settings or self.preset.bank, extractor.dimensions, extractor.warped_dimensions)
-
-    def is_same_as(self, other: "Recogniser") -> bool:
-        return (
-            self.preset.model_dump() == other.preset.model_dump()
-            and self.extractor.fingerprint == other.extractor.fingerprint
-        )
 
 
 def shipped_presets() -> dict[str, Path]:
@@ -56,7 +40,7 @@ def shipped_presets() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
-def load_recogniser(name_or_path: str) -> Recogniser:
+def find_preset(name_or_path: str) -> Path:
     """A shipped preset by its name, or else a preset file."""
     shipped = shipped_presets()
     path = shipped.get(name_or_path, Path(name_or_path))
@@ -65,18 +49,29 @@ def load_recogniser(name_or_path: str) -> Recogniser:
             f"There is no recogniser {name_or_path!r}: "
             f"choose {', '.join(shipped)} or a preset file."
         )
-    preset = _read_preset(path)
-    codebook = Codebook.load(path.parent / (preset.codebook or SHIPPED))
-    return Recogniser(name_or_path if name_or_path in shipped else path.name, preset, codebook)
+    return path
 
 
-def _read_preset(path: Path) -> Preset:
+def read_preset(path: Path) -> Preset:
     try:
-        return Preset.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return Preset.model_validate(_with_defaults(settings, path.parent))
+    except OSError as error:
+        raise SavlError(f"The preset {path} cannot be read: {error.strerror}.") from error
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise SavlError(f"The preset {path} is not valid TOML: {error}.") from error
     except ValidationError as error:
         first = error.errors()[0]
-        setting = ".".join(map(str, first["loc"]))
+        setting = ".".join(str(part) for part in first["loc"] if part not in ("words", "siglip"))
         cause = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
         raise SavlError(f"The preset {path} has a bad {setting}: {cause}.") from error
+
+
+def _with_defaults(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Features are words unless it says otherwise, and a model's folder is relative to the file."""
+    features = settings.get("features")
+    if isinstance(features, dict):
+        features.setdefault("kind", "words")
+        if (model := folder / str(features.get("model", ""))) != folder and model.is_dir():
+            features["model"] = str(model.resolve())
+    return settings

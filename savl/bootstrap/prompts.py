@@ -22,7 +22,10 @@ from savl.bootstrap.wordnet import kinds_of
 EncodeTexts: TypeAlias = Callable[[Sequence[str]], Floats]
 """From texts to unit vectors shaped (texts, width), in the space of the pictures' embeddings."""
 
-_TEMPLATES = ("a photo of a {}.", "a video still of {}.", "{}")
+_TEMPLATES = (
+    *("a photo of a {}.", "a blurry photo of the {}.", "a picture with a {} in it."),
+    *("a video still of {}.", "footage of a {}", "{}"),
+)
 _ARTICLE = re.compile(r"^(an?|the)\s+", re.IGNORECASE)
 _MOST_KINDS = 32
 _FEWEST_KINDS = 4

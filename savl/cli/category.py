@@ -23,6 +23,8 @@ def list_(project: options.Project = options.DEFAULT_PROJECT) -> None:
         facts += [] if status.category.manual else [status.activity]
         facts += [f"needs {status.needs}"] if status.needs else []
         print(f"{status.category.key or ' '}  {status.category.name}: {', '.join(facts)}")
+        if not status.category.manual:
+            print(f"   precision {_percent(status.precision)}, recall {_percent(status.recall)}")
         if status.sense:
             print(f"   stills: {status.sense}")
 
@@ -78,3 +80,7 @@ def pin(
             print("\n".join(f"{sense.synset or '':10} {sense.description}" for sense in senses))
         else:
             remark(f"The project has no stills for any sense of {name!r}.")
+
+
+def _percent(estimate: tuple[float, float, float] | None) -> str:
+    return "{:.0%} ({:.0%} to {:.0%})".format(*estimate) if estimate else "unknown"

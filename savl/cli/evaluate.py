@@ -21,10 +21,11 @@ def evaluate(
     from savl.evaluation import report
     from savl.evaluation.labelled_set import read_labelled_set
     from savl.evaluation.protocol import learning_curves
-    from savl.presets import DEFAULT, load_recogniser
+    from savl.presets import DEFAULT
+    from savl.recognisers import load_recogniser
 
-    chosen = load_recogniser(recogniser or DEFAULT)
     with progress_bars() as progress:
+        chosen = load_recogniser(recogniser or DEFAULT, progress)
         frames = read_labelled_set(labelled_set, chosen.extractor, progress)
         curves = learning_curves(frames, chosen, stills, progress)
     print(json.dumps(report.as_json(curves)) if as_json else report.as_text(curves))

@@ -1,11 +1,13 @@
 """`savl log`"""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
 from savl.cli import options
+from savl.cli.terminal import progress_bars, remark
 
 
 def log(
@@ -23,7 +25,6 @@ def log(
     import webbrowser
 
     from savl.api import Logger, probe_all
-    from savl.cli.terminal import remark
     from savl.ui.server import Console, listen
 
     clips = probe_all(sources)
@@ -36,6 +37,7 @@ def log(
 
     with (
         listen(port) as listener,
+        ExitStack() as until_ready,
         Logger(
             project,
             recogniser=recogniser,
@@ -43,7 +45,10 @@ def log(
             stills=stills,
             every=every,
             tap_reach=tap_reach,
+            progress=until_ready.enter_context(progress_bars()),
         ) as logger,
-        logger.session(*clips) as session,
     ):
-        Console(session, listener).run(on_ready=announce)
+        session = logger.session(*clips)
+        until_ready.close()
+        with session:
+            Console(session, listener).run(on_ready=announce)

@@ -5,7 +5,19 @@ import sys
 
 import typer
 
-from savl.cli import category, codebook, demo, evaluate, export, log, probe, scan
+from savl.cli import (
+    category,
+    codebook,
+    convert,
+    demo,
+    evaluate,
+    export,
+    fetch,
+    log,
+    probe,
+    scan,
+    search,
+)
 from savl.cli.terminal import remark
 from savl.errors import SavlError
 
@@ -20,9 +32,12 @@ app.command()(demo.demo)
 app.command()(log.log)
 app.command()(scan.scan)
 app.command()(export.export)
+app.command()(search.search)
 app.add_typer(category.app, name="category")
 app.command()(probe.probe)
 app.command("eval")(evaluate.evaluate)
+app.command()(fetch.fetch)
+app.command()(convert.convert)
 app.command()(codebook.codebook)
 
 

@@ -16,7 +16,7 @@ Categories = Annotated[
 ]
 Recogniser = Annotated[
     str | None,
-    Option(metavar="R", help="paper, sift or a preset file. A project remembers its own."),
+    Option(metavar="R", help="neural, sift, paper or a preset file. A project remembers its own."),
 ]
 Stills = Annotated[
     Path | None,

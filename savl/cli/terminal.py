@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from savl.progress import Progress, unwatched
+from savl.progress import Progress
 
 
 def remark(*lines: str) -> None:
@@ -20,10 +20,16 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or f'{one}s'}"
 
 
+def _announce_downloads(task: str, done: float, total: float) -> None:
+    """Without a terminal there are no bars, but a large download must not be a surprise."""
+    if task.startswith("Downloading") and not done:
+        remark(f"{task}...")
+
+
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield unwatched
+        yield _announce_downloads
         return
     from rich import progress
     from rich.console import Console

@@ -8,7 +8,7 @@ from savl.arrays import Floats
 from savl.learning.bank import Bank
 from savl.learning.examples import Syllabus
 from savl.learning.lasvm import solve
-from savl.presets import Recogniser
+from savl.recognisers import Recogniser
 
 
 def unwarped_bank(recogniser: Recogniser) -> Bank:
@@ -17,13 +17,13 @@ def unwarped_bank(recogniser: Recogniser) -> Bank:
 
 
 def video_only(recogniser: Recogniser, syllabus: Syllabus, frames: Floats) -> Floats:
-    """Batch training on the tagged frames, with no stills."""
+    """Batch training on the tagged frames, with no stills and no names."""
     alone = Syllabus(syllabus.categories, tagged=syllabus.tagged)
     return unwarped_bank(recogniser).learn(alone).score(frames)
 
 
 def adaptive_svm(recogniser: Recogniser, syllabus: Syllabus, frames: Floats) -> Floats:
-    """A frozen classifier of the stills, plus a correction that is learnt from the frames.
+    """A frozen classifier of the stills and names, plus a correction learnt from the frames.
 
     Yang, Yan and Hauptmann, "Cross-domain video concept detection using adaptive SVMs", 2007.
     """

@@ -8,13 +8,14 @@ import numpy as np
 from sklearn.metrics import average_precision_score
 
 from savl.arrays import Doubles, Flags, Floats
+from savl.bootstrap.prompts import Subject
 from savl.evaluation.baselines import adaptive_svm, unwarped_bank, video_only
 from savl.evaluation.labelled_set import LabelledFrame, LabelledSet
 from savl.learning.examples import Example, Label, Syllabus
 from savl.pipeline.stills import Curator
-from savl.presets import Recogniser
 from savl.progress import Progress
 from savl.project.categories import Category
+from savl.recognisers import Recogniser
 
 TAG_COUNTS = (0, 10, 50, 100, 285)
 ORDERS = 5
@@ -37,6 +38,7 @@ def learning_curves(
     categories = {name: Category(name) for name in frames.categories}
     counts = [count for count in TAG_COUNTS if count <= len(frames.train)]
     curator = Curator(stills, recogniser, progress=progress) if stills else None
+    prior = recogniser.prior([Subject(name) for name in categories])
     examples = [_as_tag(row, frame, frames.categories) for row, frame in enumerate(frames.train)]
     test = np.stack([frame.vector for frame in frames.test])
     truth = np.array([[name in frame.categories for name in categories] for frame in frames.test])
@@ -48,7 +50,7 @@ def learning_curves(
         for count in counts:
             tagged = tuple(examples[row] for row in order[:count])
             chosen, _ = curator.choose(categories, tagged) if curator else ((), {})
-            syllabus = Syllabus(tuple(categories), chosen, tagged)
+            syllabus = Syllabus(tuple(categories), chosen, tagged, prior=prior)
             for method, scores in {
                 "savl": ours.learn(syllabus).score(test),
                 "no-warp": unwarped.learn(syllabus).score(test),

@@ -29,8 +29,8 @@ class LogEntry:
         return {
             "source": self.source,
             "category": self.category,
-            "start_s": round(float(self.start), _DECIMALS),
-            "end_s": round(float(self.end), _DECIMALS),
+            "start_s": seconds(self.start),
+            "end_s": seconds(self.end),
             "start_tc": clock.timecode(self.start),
             "end_tc": clock.timecode(self.end),
             "start_frame": clock.frame(self.start),
@@ -58,6 +58,10 @@ def log_entries(logbook: Logbook, clips: Sequence[Clip]) -> Iterator[LogEntry]:
             yield LogEntry(
                 names[clip.id], clip, name, entry.start, entry.end, entry.origin, entry.confidence
             )
+
+
+def seconds(time: Fraction) -> float:
+    return round(float(time), _DECIMALS)
 
 
 def without_suggestions(entries: Iterable[LogEntry]) -> list[LogEntry]:

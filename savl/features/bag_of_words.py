@@ -1,6 +1,7 @@
 """A picture as a histogram of dense SIFT words, optionally with their layout and its colours."""
 
 import hashlib
+from math import sqrt
 from typing import Literal
 
 import cv2
@@ -60,9 +61,7 @@ class BagOfWords:
             parts += self._by_region(words, settings.layout_weight)
         if settings.colour_weight:
             parts += self._by_region(colours.count_colours(picture), settings.colour_weight)
-        vector = np.concatenate(parts) / np.sqrt(
-            1 + settings.layout_weight + settings.colour_weight
-        )
+        vector = np.concatenate(parts) / sqrt(1 + settings.layout_weight + settings.colour_weight)
         return np.asarray(vector.astype(np.float16), np.float32)
 
     def _count_words(self, picture: Picture) -> Regions:
@@ -83,7 +82,7 @@ class BagOfWords:
     def _scaled(self, counts: Doubles, squared_length: float) -> Doubles:
         flattened: Doubles = counts**self._settings.power
         # A blank picture has no words at all.
-        return flattened * (squared_length / (float(flattened @ flattened) or 1)) ** 0.5
+        return flattened * sqrt(squared_length / (float(flattened @ flattened) or 1))
 
 
 def at_working_size(picture: Picture, longest_side: int) -> Picture:

@@ -6,15 +6,17 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from savl.arrays import Floats
 from savl.compiled import compiled
 from savl.errors import SavlError
 from savl.features.byte_products import GROUP, TILE_COLUMNS, TILE_ROWS, multiply_tile
-from savl.features.dense_sift import DIMENSIONS
+from savl.features.dense_sift import BYTE_SCALE, DIMENSIONS
 from savl.files import written_whole
 
 SHIPPED = Path(__file__).with_name("codebook.npy")
 
 _BYTE_MIDDLE = 128
+_AFFINITY_REACH = 0.15
 _FAR = 2**30
 
 
@@ -54,6 +56,13 @@ class Codebook:
     def save(self, path: Path) -> None:
         with written_whole(path) as draft, draft.open("wb") as file:
             np.save(file, self.words)
+
+    def affinity(self) -> Floats:
+        """How alike each pair of words is. Alike words trade patches, so they occur together."""
+        words = self.words.astype(np.float32) / BYTE_SCALE
+        squares = np.vecdot(words, words)
+        distances = squares[:, None] + squares - 2 * words @ words.T
+        return np.asarray(np.exp(-distances / _AFFINITY_REACH), np.float32)
 
     def nearest(self, descriptors: NDArray[np.uint8]) -> NDArray[np.int32]:
         """The index of the word nearest to each row of `descriptors`."""

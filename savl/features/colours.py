@@ -22,6 +22,8 @@ _TINT_BIN = np.minimum((1 + np.tanh((_LEVELS - _GREY) / _VIVID)) / 2 * _TINTS, _
 
 def count_colours(picture: Picture) -> Regions:
     small = cv2.resize(picture, (_SIDE, _SIDE), interpolation=cv2.INTER_LINEAR)
-    lightness, red, yellow = cv2.cvtColor(small, cv2.COLOR_RGB2Lab).reshape(-1, 3).T
+    lightness, red, yellow = (
+        np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2Lab), int).reshape(-1, 3).T
+    )
     bins = (_LIGHTNESS_BIN[lightness] * _TINTS + _TINT_BIN[red]) * _TINTS + _TINT_BIN[yellow]
     return count_by_region(bins, _PLACES, COUNT)

@@ -1,6 +1,7 @@
 """What the rest of the program asks of any way of describing pictures."""
 
-from typing import Protocol
+from collections.abc import Sequence
+from typing import Protocol, runtime_checkable
 
 from savl.arrays import Floats, Picture
 
@@ -24,3 +25,14 @@ class Extractor(Protocol):
 
     def describe(self, picture: Picture) -> Floats:
         """A vector of about unit length that float16 holds exactly, so storing it loses nothing."""
+
+
+@runtime_checkable
+class TextEncoder(Protocol):
+    """An extractor that can also place words among the pictures."""
+
+    def encode_texts(self, texts: Sequence[str]) -> Floats:
+        """Unit vectors shaped (texts, warped dimensions)."""
+
+    def prepare(self) -> None:
+        """Do now whatever the first picture and the first text would wait for."""

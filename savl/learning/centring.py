@@ -9,10 +9,14 @@ _SHORTEST = np.float32(1e-6)
 
 
 class RunningMean:
-    """The mean of the frames so far, drawn towards `prior` so that a first frame is not zeroed."""
+    """The mean of the frames so far and of a `prior` that is `worth` some frames.
 
-    def __init__(self, prior: Floats) -> None:
-        self._total = _PRIOR_FRAMES * prior.astype(np.float64)
+    Without a prior, centring would turn the first frame to zeros.
+    """
+
+    def __init__(self, prior: Floats, worth: int = _PRIOR_FRAMES) -> None:
+        self._worth = worth
+        self._total = worth * prior.astype(np.float64)
         self.count = 0
 
     def add(self, vector: Floats) -> None:
@@ -21,7 +25,7 @@ class RunningMean:
 
     @property
     def value(self) -> Floats:
-        return (self._total / (self.count + _PRIOR_FRAMES)).astype(np.float32)
+        return (self._total / (self.count + self._worth)).astype(np.float32)
 
 
 def inverse_lengths(squared_lengths: Floats) -> Floats:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Protocol
 
 from savl.arrays import Floats
 
@@ -19,6 +20,13 @@ class Label(IntEnum):
     """The picture went by untagged."""
     PASSED_OVER = 5
     """It was suggested here and not taken up: no lesson, but no evidence of being right either."""
+    LEFT_STANDING = 6
+    """It was logged here, and an operator who was paying attention let it be."""
+
+
+class Prior(Protocol):
+    def score(self, vectors: Floats) -> Floats:
+        """Scores shaped (frames, categories) on an SVM's scale: a category is there above zero."""
 
 
 @dataclass(frozen=True)
@@ -45,4 +53,5 @@ class Syllabus:
     tagged: tuple[Example, ...] = ()
     """Frames in the order in which they were tagged, which the warp depends on."""
     watched: tuple[Example, ...] = ()
-    """Frames that only serve as weak negatives."""
+    """Frames that went by untagged."""
+    prior: Prior | None = None

@@ -15,6 +15,11 @@ class Kernel(Settings):
     warped_share: float = Field(0.5, ge=0, le=1)
     """The weight of the warped part of a vector in the cosine, where there is a plain part too."""
 
+    @property
+    def unrelated(self) -> float:
+        """The value between two vectors that have nothing in common."""
+        return float(self.of(np.zeros(1, np.float32))[0])
+
     def of(self, cosines: Floats) -> Floats:
         """Overwrite `cosines` with kernel values. Between unit vectors |x − y|² = 2 − 2 cos."""
         if self.kind == "rbf":

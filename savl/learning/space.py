@@ -4,9 +4,10 @@ A vector has a warped part and may have a plain part. Each is centred on its own
 a frame's warped part is then multiplied by W, and each is scaled to unit length.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,15 @@ from savl.learning.gram import Gram
 from savl.learning.kernels import Kernel
 from savl.learning.loreta import LowRank
 from savl.learning.warp import Warp, WarpSettings
+
+
+class Shape(NamedTuple):
+    """What the space needs to know of the vectors."""
+
+    dimensions: int
+    warped_dimensions: int
+    affinity: Callable[[], Floats] | None = None
+    """Gives how the warped dimensions vary together, if that is known without any pictures."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +70,9 @@ class Space:
         kernel: Kernel,
         warp: WarpSettings | None,
         stills: Sequence[Example],
-        dimensions: int,
-        warped_dimensions: int,
+        shape: Shape,
     ) -> None:
+        dimensions, warped_dimensions, affinity = shape
         self._kernel = kernel
         self._dimensions = dimensions
         self.still_count = len(stills)
@@ -70,14 +80,17 @@ class Space:
         """The stored examples in row order: stills, then frames."""
         parts: tuple[slice, ...] = (slice(warped_dimensions), slice(warped_dimensions, None))
         self._shares = [kernel.warped_share, 1 - kernel.warped_share]
-        if warped_dimensions == dimensions:
+        if warped_dimensions == dimensions or kernel.warped_share == 1:
             parts, self._shares = parts[:1], [1.0]
         vectors = self._stack(stills)
         self._stills_mean: Floats = vectors.sum(axis=0) / np.float32(max(len(stills), 1))
         self._grams = [Gram(vectors[:, part] - self._stills_mean[part]) for part in parts]
-        self._warp = Warp(warp, stills, warped_dimensions) if warp and stills else None
+        self._warp = None
+        if warp and stills:
+            alike = affinity() if affinity else np.eye(warped_dimensions, dtype=np.float32)
+            self._warp = Warp(warp, stills, alike)
         self._parts = parts
-        self._mean = RunningMean(self._stills_mean)
+        self._mean = self._new_mean()
         self._placement = self._present_placement()
         self._unwarped = np.empty((0, warped_dimensions), np.float32)
         self._tagged: Sequence[Example] = ()
@@ -131,6 +144,13 @@ class Space:
         moved = ((strangers - unit_rows(frames)) @ gram.vectors.T) * gram.scales
         return self._kernel.shifted(rows, moved * self._shares[0])
 
+    def _new_mean(self) -> RunningMean:
+        return (
+            RunningMean(self._stills_mean)
+            if self.still_count
+            else RunningMean(self._stills_mean, 1)
+        )
+
     def _present_placement(self) -> Placement:
         return Placement(self._parts, self._mean.value, self._warp.matrix if self._warp else None)
 
@@ -147,7 +167,7 @@ class Space:
             gram.keep(rows)
         self.keys = [self.keys[row] for row in rows]
         self._unwarped = self._unwarped[kept]
-        self._mean = RunningMean(self._stills_mean)
+        self._mean = self._new_mean()
         for key in self.keys[self.still_count :]:
             self._mean.add(frames[key].vector)
 

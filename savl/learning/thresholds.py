@@ -1,31 +1,28 @@
-"""From held-out scores to the thresholds at which a category suggests and logs.
+"""From the evidence to the thresholds at which a category suggests and logs.
 
-A logistic curve fitted to the evidence turns a score into the chance that the category is there
-(Platt, "Probabilistic outputs for support vector machines", 1999). A category logs where that
-chance is high, and only once enough held-out shots above that score have proved right.
+A logistic curve turns a score into the chance that the category is there (Platt, "Probabilistic
+outputs for support vector machines", 1999), and a category logs where that chance is high. A bare
+SVM's scores mean little, so its curve is fitted and it must earn the right to log. Scores that rest
+on a prior have a known meaning, so their curve is fixed and they log until they are shown wrong.
 """
 
 from dataclasses import dataclass
-from math import inf, log, sqrt
+from math import inf, log
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
-from savl.arrays import Doubles, Flags
-from savl.learning.examples import Label
+from savl.arrays import Doubles
+from savl.learning.evidence import MIN_SHOTS, Estimate, Evidence
 from savl.settings import Settings
 
-MIN_SHOTS = 3
-"""Shots needed with the category, and without it, before it may log."""
-_CAUTION = 1.28
-"""Standard errors taken off the measured precision: a one-sided 90% bound."""
-_TRUST_IN_PASSING_OVER = 0.5
-"""Operators ignore wrong suggestions, but also right ones, so ignoring one is half a no."""
-_PRIOR_CURVE = np.array([3.0, 0.5])
-"""The slope and intercept before any evidence: about 97% and 8% at an SVM's two margins."""
-_PRIOR_PRECISION = np.diag([0.1, 0.3])
+_CURVE_OF_A_PRIOR = 6.0, 0.0
+"""A slope and an intercept."""
+_CURVE_BEFORE_EVIDENCE = np.array([3.0, 0.5])
+"""About 97% and 8% at an SVM's two margins."""
+_FIRMNESS = np.diag([0.1, 0.3])
 _NEWTON_STEPS = 25
+_SETTLED = 1e-4
 _MIN_SLOPE = 0.5
 
 
@@ -44,6 +41,9 @@ class Calibration:
     suggest_at: float
     log_at: float
     """Infinite while the evidence does not support logging."""
+    precision: Estimate | None
+    recall: Estimate | None
+    """Both are of the score at which it logs, or would log. None until there is evidence."""
     shots_with: int
     shots_without: int
 
@@ -58,34 +58,23 @@ class Calibration:
         return float(self.confidence(np.array(score)))
 
 
-def calibrate(
-    settings: ThresholdSettings, scores: Doubles, labels: NDArray[np.int8], shots: list[str]
-) -> Calibration:
-    """Fit one category from its frames' held-out `scores`. A shot counts once, however long."""
-    known = labels != Label.UNKNOWN
-    present = labels[known] == Label.YES
-    cases = np.unique_all(2 * np.unique_inverse(shots).inverse_indices[known] + present)
-    shots_with = int((cases.values % 2).sum())
-    shots_without = len(cases.values) - shots_with
-    scored = ~np.isnan(scores[known])
-    trust = np.where(labels[known] == Label.PASSED_OVER, _TRUST_IN_PASSING_OVER, 1)
-    weights = (trust / cases.counts[cases.inverse_indices])[scored]
-    scores, present = scores[known][scored], present[scored]
-    slope, intercept = _fit_curve(scores, present, weights)
+def calibrate(settings: ThresholdSettings, evidence: Evidence, *, has_prior: bool) -> Calibration:
+    slope, intercept = _CURVE_OF_A_PRIOR if has_prior else _fit_curve(evidence)
 
     def score_at(confidence: float) -> float:
         return (log(confidence / (1 - confidence)) - intercept) / slope
 
     log_at = score_at(settings.log_confidence)
-    above = scores >= log_at
-    reliable = (
-        min(shots_with, shots_without) >= MIN_SHOTS
-        and _least_precision(weights[above & present].sum(), weights[above].sum())
-        >= settings.least_precision
-    )
-    suggest_at = min(score_at(settings.suggest_confidence), log_at)
+    precision, shots = evidence.precision(log_at), (evidence.shots_with, evidence.shots_without)
+    if precision is None:
+        logs = has_prior
+    elif has_prior:
+        logs = precision.high >= settings.least_precision
+    else:
+        logs = precision.low >= settings.least_precision and min(shots) >= MIN_SHOTS
+    suggest_at, recall = min(score_at(settings.suggest_confidence), log_at), evidence.recall(log_at)
     return Calibration(
-        slope, intercept, suggest_at, log_at if reliable else inf, shots_with, shots_without
+        slope, intercept, suggest_at, log_at if logs else inf, precision, recall, *shots
     )
 
 
@@ -94,26 +83,20 @@ def _logistic(logits: Doubles) -> Doubles:
     return chances
 
 
-def _fit_curve(scores: Doubles, present: Flags, weights: Doubles) -> tuple[float, float]:
+def _fit_curve(evidence: Evidence) -> tuple[float, float]:
     """The most probable slope and intercept.
 
-    The prior keeps a handful of perfectly separated shots from giving a vertical curve.
+    The pull towards a usual curve keeps a few perfectly separated shots from giving a vertical one.
     """
-    inputs = np.column_stack([scores, np.ones(len(scores))])
-    curve = _PRIOR_CURVE.copy()
+    inputs = np.column_stack([evidence.scores, np.ones(len(evidence.scores))])
+    curve, weights = _CURVE_BEFORE_EVIDENCE.copy(), evidence.believed
     for _ in range(_NEWTON_STEPS):
         chances = _logistic(inputs @ curve)
-        gradient = (weights * (present - chances)) @ inputs
-        curvature = (inputs.T * weights * chances * (1 - chances)) @ inputs + _PRIOR_PRECISION
-        change = np.linalg.solve(curvature, gradient - _PRIOR_PRECISION @ (curve - _PRIOR_CURVE))
-        # A full Newton step can overshoot where the curve is flat.
-        curve += change / max(1.0, float(np.abs(change).max()))
+        gradient = (weights * (evidence.present - chances)) @ inputs
+        curvature = (inputs.T * weights * chances * (1 - chances)) @ inputs + _FIRMNESS
+        change = np.linalg.solve(curvature, gradient - _FIRMNESS @ (curve - _CURVE_BEFORE_EVIDENCE))
+        longest = float(np.abs(change).max())
+        curve += change / max(1.0, longest)  # A full step can overshoot where the curve is flat.
+        if longest < _SETTLED:
+            break
     return max(float(curve[0]), _MIN_SLOPE), float(curve[1])
-
-
-def _least_precision(right: float, logged: float) -> float:
-    """The lower end of Wilson's interval."""
-    if not logged:
-        return 0.0
-    spread = _CAUTION * sqrt(max(right * (1 - right / logged), 0) + _CAUTION**2 / 4)
-    return (right + _CAUTION**2 / 2 - spread) / (logged + _CAUTION**2)

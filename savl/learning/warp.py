@@ -52,9 +52,9 @@ class _State:
 
 
 class Warp:
-    def __init__(self, settings: WarpSettings, stills: Sequence[Example], dimensions: int) -> None:
+    def __init__(self, settings: WarpSettings, stills: Sequence[Example], affinity: Floats) -> None:
         self._settings = settings
-        self._dimensions = dimensions
+        self._dimensions = dimensions = len(affinity)
         vectors = np.stack([still.vector[:dimensions] for still in stills])
         stills_mean = vectors.mean(axis=0)
         self._stills = unit_rows(vectors - stills_mean)
@@ -63,7 +63,7 @@ class Warp:
             name: np.array([still.label(name) == Label.YES for still in stills])
             for name in sorted(pictured)
         }
-        basis = _principal_basis(self._stills, min(settings.rank, dimensions))
+        basis = _principal_basis(self._stills, affinity, settings.rank)
         self._origin = _State(Loreta(basis, basis), RunningMean(stills_mean))
         self._state = deepcopy(self._origin)
         self._checkpoints: deque[_State] = deque(maxlen=_CHECKPOINTS)
@@ -138,14 +138,11 @@ class Warp:
         ]
 
 
-def _principal_basis(stills: Floats, rank: int) -> Floats:
-    """The stills' principal directions, filled out with seeded random ones, as orthonormal rows.
+def _principal_basis(stills: Floats, affinity: Floats, rank: int) -> Floats:
+    """The directions in which pictures vary most, as orthonormal rows.
 
-    The paper starts from a truncated identity, which simply discards most of the words.
+    The paper starts from a truncated identity, which simply discards most of the words. A few
+    hundred stills do not span the rank, so the `affinity` between dimensions is given an equal say.
     """
-    exact = stills.astype(np.float64)
-    variances, mixtures = np.linalg.eigh(exact @ exact.T)
-    principal = (mixtures.T @ exact)[variances > 1e-6][::-1][:rank]
-    filler = np.random.default_rng(0).standard_normal((rank - len(principal), stills.shape[1]))
-    basis: Floats = np.linalg.qr(np.vstack([principal, filler]).T).Q.T.astype(np.float32)
-    return basis
+    spread = stills.T @ stills / len(stills) + affinity / np.trace(affinity)
+    return np.linalg.eigh(spread).eigenvectors.T[::-1][:rank].astype(np.float32)

@@ -63,16 +63,15 @@ class Footage:
         self._project = project
         self._every = every
         self._saving = threading.Lock()
-        chunks = project.features.chunks(clip.id)
-        usable = {chunk.number: chunk for chunk in chunks if every in (None, chunk.every)}
-        self.survey = Survey(clip.info.duration, usable)
+        chunks = {chunk.number: chunk for chunk in project.features.chunks(clip.id)}
+        self.survey = Survey(clip.info.duration, chunks)
 
     def missing(self, spans: Iterable[tuple[Fraction, Fraction]] | None = None) -> list[int]:
         """The numbers of the chunks still to analyse, in all the clip or under some spans."""
         wanted = set(range(chunk_count(self.clip.info)))
         if spans is not None:
             wanted &= {n for start, end in spans for n in range(chunk_at(start), chunk_at(end) + 1)}
-        return sorted(wanted - self.survey.chunks.keys())
+        return sorted(number for number in wanted if not self._has(number))
 
     def analyse(self, numbers: Iterable[int], *, threads: int = 0) -> Iterator[Chunk | None]:
         """Analyse and store chunks in the order given, yielding often so that callers can stop."""
@@ -83,15 +82,13 @@ class Footage:
         every = self._every or recogniser.preset.every
         with self.clip.open(threads=threads) as source:
             for first in wanted:
-                if first in self.survey.chunks:
+                if self._has(first):
                     continue
-                for finished in analyse(source, recogniser.extractor, every, first):
+                for finished in analyse(source, recogniser, every, first):
                     yield finished and self._save(*finished)
                     following = finished[0].number + 1 if finished else count
                     # A file may run on past its stated duration, so the last chunk never stops it.
-                    if following < count and (
-                        following not in wanted or following in self.survey.chunks
-                    ):
+                    if following < count and (following not in wanted or self._has(following)):
                         break
 
     def complete(self, spans: Iterable[tuple[Fraction, Fraction]], *, threads: int = 0) -> None:
@@ -102,8 +99,9 @@ class Footage:
         """Why the log of this clip is not of the whole of it, if it is not."""
         read = float(sum(end - start for start, end in self.survey.stretches))
         duration, path = float(self.clip.info.duration), self.clip.path
-        if self.missing():
-            return f"Only {read:.0f} s of the {duration:.0f} s of {path} have been scanned so far."
+        if missing := self.missing():
+            share = len(missing) / chunk_count(self.clip.info)
+            return f"{share:.0%} of {path} has not been scanned yet, so its log may be incomplete."
         if duration - read > _UNREAD_WORTH_MENTIONING:
             return f"{path} is damaged: only {read:.1f} s of its {duration:.1f} s could be read."
         return None
@@ -119,6 +117,10 @@ class Footage:
                 chunk = self.survey.chunks[chunk_at(time)]
                 vectors = self.vectors(chunk)
             yield vectors[chunk.times.index(time)].copy()
+
+    def _has(self, number: int) -> bool:
+        chunk = self.survey.chunks.get(number)
+        return bool(chunk and chunk.every and self._every in (None, chunk.every))
 
     def _save(self, chunk: Chunk, vectors: Floats) -> Chunk:
         self._project.features.save_chunk(self.clip.id, chunk, vectors)

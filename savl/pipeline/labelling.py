@@ -15,6 +15,7 @@ LINGERING = Fraction(15)
 """In the same shot, a category may well still be there this long before or after its entry."""
 SAME_MOMENT = Fraction(10)
 LONGEST_MOMENT = Fraction(30)
+_SILENCE_OVER = {Origin.AUTO: Label.LEFT_STANDING, Origin.SUGGESTION: Label.PASSED_OVER}
 
 
 class Labeller:
@@ -55,15 +56,11 @@ class Labeller:
         self, time: Fraction, event: Statement | Watched, absent: Label, present: dict[str, Spans]
     ) -> dict[str, Label]:
         """What silence means. Nobody tags what is logged already, or what has no key yet."""
-        shown = {entry.category: entry.origin for entry in event.shown if entry.holds(time)}
+        shown = {e.category: _SILENCE_OVER[e.origin] for e in event.shown if e.holds(time)}
         return {
-            id_: Label.PASSED_OVER
-            if id_ in shown
-            else absent
-            if self._existed(id_, event)
-            else Label.WEAK_NO
+            id_: shown.get(id_, absent if self._existed(id_, event) else Label.WEAK_NO)
             for id_, spans in present.items()
-            if shown.get(id_) != Origin.AUTO and time not in spans
+            if time not in spans
         }
 
     def _existed(self, category: str, event: Statement | Watched) -> bool:

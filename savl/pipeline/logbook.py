@@ -157,6 +157,4 @@ def cap_threads() -> None:
 
 
 def _revision(history: History, survey: Survey) -> str:
-    return (
-        f"{len(history.journal)} events, {len(survey.chunks)} chunks, {len(survey.times)} samples"
-    )
+    return f"{len(history.journal)} events, {len(survey.times)} samples"

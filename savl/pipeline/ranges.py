@@ -8,6 +8,7 @@ import numpy as np
 from savl.arrays import Doubles, Flags, Floats, Integers
 from savl.learning.thresholds import Calibration
 from savl.pipeline.footage import Survey
+from savl.pipeline.spans import Span
 from savl.project.entries import Entry, Origin
 
 SMOOTHING_SECONDS = 1.5
@@ -67,6 +68,24 @@ class Track:
                 yield self._entry(category, first, past, Origin.AUTO, confidence)
         for first, past in self._runs(scores >= calibration.suggest_at, besides=logged):
             yield self._entry(category, first, past, Origin.SUGGESTION, confidence)
+
+    def peaks(self, scores: Doubles, slack: float) -> Iterator[tuple[int, Span, float]]:
+        """Best first: a sample, the span around it that scores within `slack` of it, and its score.
+
+        The slopes of a peak that has been given already are not peaks.
+        """
+        taken = np.zeros(len(scores), bool)
+        for best in np.argsort(-scores, kind="stable").tolist():
+            if taken[best]:
+                continue
+            first, past = best, best + 1
+            while first > self._first[best] and scores[first - 1] >= scores[best] - slack:
+                first -= 1
+            while past < self._past[best] and scores[past] >= scores[best] - slack:
+                past += 1
+            if not taken[first:past].any():
+                yield best, Span(self._starts[first], self._ends[past - 1]), float(scores[best])
+            taken[first:past] = True
 
     def _entry(
         self, category: str, first: int, past: int, origin: Origin, confidence: Doubles

@@ -7,11 +7,13 @@ from math import ceil
 import numpy as np
 
 from savl.arrays import Floats
-from savl.features.extractor import Extractor
 from savl.media.cuts import CONTEXT_FRAMES, mark_cuts
+from savl.media.frame import Frame, Thumbnail
 from savl.media.source import MediaInfo, Source
 from savl.project.features import CHUNK_SECONDS, Chunk
+from savl.recognisers import Recogniser
 
+_BLOCK = 4
 _FRAMES_AFTER_A_CUT = 2
 """A shot's very first frames are often blended with the last shot's, or starved of bits."""
 
@@ -24,8 +26,32 @@ def chunk_count(info: MediaInfo) -> int:
     return max(ceil(info.duration / CHUNK_SECONDS), 1)
 
 
+class Describer:
+    """Describes frames in turn. One that has hardly changed anywhere reuses the last features."""
+
+    def __init__(self, recogniser: Recogniser) -> None:
+        self._extractor = recogniser.extractor
+        self._reuse_below = recogniser.preset.reuse_below
+        self._last: tuple[Thumbnail, Floats] | None = None
+
+    def describe(self, frame: Frame) -> Floats:
+        thumbnail = frame.thumbnail()
+        if self._last is None or _greatest_change(self._last[0], thumbnail) >= self._reuse_below:
+            picture = frame.picture(self._extractor.longest_side)
+            self._last = thumbnail, self._extractor.describe(picture)
+        return self._last[1]
+
+
+def _greatest_change(before: Thumbnail, after: Thumbnail) -> float:
+    """That of the block that changed most, so that a small arrival is not averaged out."""
+    planes, height, width = before.shape
+    change = np.abs(after.astype(np.int16) - before)
+    blocks = change.reshape(planes, height // _BLOCK, _BLOCK, width // _BLOCK, _BLOCK)
+    return float(blocks.mean(axis=(2, 4)).max())
+
+
 def analyse(
-    source: Source, extractor: Extractor, every: int, first: int = 0
+    source: Source, recogniser: Recogniser, every: int, first: int = 0
 ) -> Iterator[tuple[Chunk, Floats] | None]:
     """Yield each chunk from number `first` on, with its vectors, and None between samples.
 
@@ -33,6 +59,7 @@ def analyse(
     The Nones let the caller stop promptly even when describing is slow.
     """
     number, countdown, read_until = first, 0, Fraction(0)
+    describer = Describer(recogniser)
     cuts: list[Fraction] = []
     samples: dict[Fraction, Floats] = {}
 
@@ -51,12 +78,12 @@ def analyse(
             continue
         while number < chunk_at(frame.time):
             yield finish()
-            number, countdown = number + 1, 0
+            number, countdown, describer = number + 1, 0, Describer(recogniser)
         if is_cut:
             cuts.append(frame.time)
             countdown = min(_FRAMES_AFTER_A_CUT, every - 1)
         if countdown == 0:
-            samples[frame.time] = extractor.describe(frame.picture(extractor.longest_side))
+            samples[frame.time] = describer.describe(frame)
             countdown = every
             yield None
         countdown -= 1

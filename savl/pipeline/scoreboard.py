@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from savl.arrays import Doubles, Floats
-from savl.learning.bank import Model
+from savl.learning.model import Model
 from savl.pipeline.footage import Footage, Survey
 from savl.pipeline.ranges import Track
 from savl.pipeline.sampling import chunk_at

@@ -66,7 +66,7 @@ class Session:
         )
         return View(
             statuses(history, knowledge),
-            self._log(source),
+            self.logbook.log(source, self._found(source)),
             survey.cuts,
             survey.stretches,
             knowledge is None or knowledge.history is not history,
@@ -175,17 +175,17 @@ class Session:
             raise SavlError("That category no longer exists.")
         return id_
 
-    def _log(self, source: str) -> list[Entry]:
+    def _found(self, source: str) -> list[Entry]:
         findings = self._recognition.findings.get(source)
-        return self.logbook.log(source, findings.entries if findings else None)
+        return findings.entries if findings else self.logbook.project.sources.found(source)
 
     def _shown(
         self, source: str, start: Fraction, end: Fraction | None = None
     ) -> tuple[Entry, ...]:
         if not 0 <= start <= self._clip(source).info.duration:
             raise SavlError("That time is outside the source.")
-        found = (entry for entry in self._log(source) if entry.origin != Origin.OPERATOR)
-        return shown_during(found, start, end)
+        log = self.logbook.log(source, shown_during(self._found(source), start, end))
+        return shown_during((e for e in log if e.origin != Origin.OPERATOR), start, end)
 
     def _save(self, event: events.Event) -> None:
         self.logbook.project.journal.append(event)

@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 
-from savl.learning.thresholds import MIN_SHOTS, Calibration
+from savl.learning.evidence import MIN_SHOTS, Estimate
+from savl.learning.thresholds import Calibration
 from savl.pipeline.tutor import Knowledge
 from savl.project.categories import Category
 from savl.project.events import Tagged
@@ -13,7 +14,7 @@ from savl.project.history import History
 
 class Phase(StrEnum):
     BOOTSTRAPPING = "bootstrapping"
-    """Not tagged yet, so it knows only its stills, if it has any."""
+    """Not tagged yet, so it knows only its stills or its name."""
     UPDATING = "updating"
     MANUAL = "manual"
 
@@ -33,11 +34,14 @@ class CategoryStatus:
     tags: int
     needs: str
     """What would move it on, or nothing if it is logging."""
-    sense: str | None
+    sense: str | None = None
     """Which stills it starts from."""
-    suggests_from: float | None
-    logs_from: float | None
+    suggests_from: float | None = None
+    logs_from: float | None = None
     """The confidences at which it acts."""
+    precision: Estimate | None = None
+    recall: Estimate | None = None
+    """As measured on shots that were held out. None until there are enough."""
 
 
 def statuses(history: History, knowledge: Knowledge | None) -> list[CategoryStatus]:
@@ -48,9 +52,7 @@ def statuses(history: History, knowledge: Knowledge | None) -> list[CategoryStat
 
 def _status(id_: str, category: Category, tags: int, knowledge: Knowledge | None) -> CategoryStatus:
     if category.manual:
-        return CategoryStatus(
-            id_, category, Phase.MANUAL, Activity.WAITING, tags, "", None, None, None
-        )
+        return CategoryStatus(id_, category, Phase.MANUAL, Activity.WAITING, tags, "")
     calibration = knowledge.calibrations.get(id_) if knowledge else None
     sense = knowledge.senses.get(id_) if knowledge else None
     activity, suggests_from, logs_from = Activity.WAITING, None, None
@@ -68,6 +70,8 @@ def _status(id_: str, category: Category, tags: int, knowledge: Knowledge | None
         sense.description if sense else None,
         suggests_from,
         logs_from,
+        calibration.precision if calibration else None,
+        calibration.recall if calibration else None,
     )
 
 

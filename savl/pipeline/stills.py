@@ -9,10 +9,10 @@ from savl.bootstrap.stills import Sense, StillsLibrary
 from savl.files import cache_folder
 from savl.learning.examples import Example, Label
 from savl.media.pictures import read_picture
-from savl.presets import Recogniser
 from savl.progress import Progress, unwatched
 from savl.project.categories import Category
 from savl.project.features import Features, StillsChoice
+from savl.recognisers import Recogniser
 
 
 class Curator:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from savl.media.pictures import to_jpeg
+from savl.media.pictures import from_jpeg, to_jpeg
 from savl.pipeline.footage import Footage
 from savl.project.events import Statement
 from savl.project.features import TaughtFrame
@@ -42,6 +42,9 @@ def requests(history: History) -> Iterator[Request]:
 class TaughtFrames:
     def __init__(self, project: Project) -> None:
         self._project = project
+        for event, time, picture in project.features.outdated_examples():
+            vector = project.recogniser.extractor.describe(from_jpeg(picture))
+            project.features.save_examples(event, [(TaughtFrame(time, vector), picture)])
         self._by_event = project.features.examples()
 
     def __contains__(self, request: Request) -> bool:

@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from savl.bootstrap.prompts import Subject
 from savl.bootstrap.stills import Sense
 from savl.errors import SavlError
-from savl.learning.bank import Model
-from savl.learning.examples import Example, Syllabus
+from savl.learning.evidence import Evidence
+from savl.learning.examples import Example, Prior, Syllabus
+from savl.learning.model import Model
 from savl.learning.thresholds import Calibration, calibrate
 from savl.pipeline.footage import Footage
 from savl.pipeline.frame_examples import FrameExamples
@@ -19,6 +21,8 @@ from savl.pipeline.watched_frames import attended
 from savl.progress import Progress
 from savl.project.history import History
 from savl.project.project import Project
+
+_READING_NAMES = "Reading the categories’ names"
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,8 @@ class Tutor:
         self._frames = FrameExamples(self._taught, footage_of)
         self._bank = project.recogniser.new_bank()
         self._curator: Curator | None = None
+        self._subjects: list[Subject] = []
+        self._prior: Prior | None = None
         self._syllabus: Syllabus | None = None
         self._knowledge: Knowledge | None = None
 
@@ -67,7 +73,9 @@ class Tutor:
                 stills, senses = self._curator_of(history.stills).choose(history.learnt, tagged)
         except SavlError as error:
             problems.append(str(error))
-        syllabus = Syllabus(tuple(history.learnt), stills, tagged, watched)
+        syllabus = Syllabus(
+            tuple(history.learnt), stills, tagged, watched, self._prior_for(history)
+        )
         if known and syllabus == self._syllabus:
             self._knowledge = replace(
                 known, history=history, senses=senses, problems=tuple(problems)
@@ -82,9 +90,21 @@ class Tutor:
         held_out, settings = self._bank.held_out(), self._project.recogniser.preset.thresholds
         evidence = zip(syllabus.categories, held_out.scores, held_out.labels, strict=True)
         return model, {
-            category: calibrate(settings, scores, labels, held_out.shots)
+            category: calibrate(
+                settings,
+                Evidence.gather(scores, labels, held_out.shots),
+                has_prior=bool(model.prior),
+            )
             for category, scores, labels in evidence
         }
+
+    def _prior_for(self, history: History) -> Prior | None:
+        subjects = [Subject(each.name, each.description) for each in history.learnt.values()]
+        if subjects != self._subjects:
+            self._progress(_READING_NAMES, 0, 1)
+            self._subjects, self._prior = subjects, self._project.recogniser.prior(subjects)
+            self._progress(_READING_NAMES, 1, 1)
+        return self._prior
 
     def _curator_of(self, root: Path) -> Curator:
         if self._curator is None or self._curator.root != root:

@@ -7,11 +7,11 @@ from itertools import groupby
 
 from savl.pipeline.footage import Survey
 from savl.pipeline.spans import Span, Spans
-from savl.project.events import Tagged, Watched
+from savl.project.events import Statement, Watched
 from savl.project.history import History
 
 NEAR = Fraction(30)
-"""An operator who tagged something this near was paying attention."""
+"""An operator who pressed a key this near was paying attention."""
 FRAMES_PER_TAG = 6
 _SECONDS_PER_FRAME = 5
 """A long shot gives a frame for each stretch of this length."""
@@ -59,11 +59,11 @@ def _tag_times(history: History, source: str) -> list[Fraction]:
     return [
         time
         for said in history.said_of(source)
-        if isinstance(said, Tagged) and said.category in learnt
+        if said.category is None or said.category in learnt
         for time in {said.time, _last_moment(history, said)}
     ]
 
 
-def _last_moment(history: History, tag: Tagged) -> Fraction:
+def _last_moment(history: History, tag: Statement) -> Fraction:
     hold = history.holds.get(tag.id)
     return hold.until if hold else tag.end or tag.time

@@ -4,7 +4,7 @@ Each carries the fingerprint of the extractor that made it, and those of any oth
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -32,7 +32,8 @@ class Chunk:
     """The cuts and sample times among the frames that begin in one stretch of `CHUNK_SECONDS`."""
 
     number: int
-    every: int
+    every: int | None
+    """Frames between samples, or None if it has to be sampled again."""
     read_until: Fraction
     """The end of the stretch, or of the last picture if that comes first."""
     cuts: tuple[Fraction, ...]
@@ -61,11 +62,12 @@ class Features:
         self.fingerprint = fingerprint
 
     def chunks(self, source: str) -> list[Chunk]:
+        """Another extractor's chunks have no samples, but keep the cuts that entries rest on."""
         rows = self._database.rows(
-            "SELECT number, every, read_until, cuts, times FROM chunks "
-            "WHERE source = ? AND fingerprint = ? ORDER BY number",
-            source,
+            "SELECT number, iif(fingerprint = ?1, every, NULL), read_until, cuts, "
+            "iif(fingerprint = ?1, times, '') FROM chunks WHERE source = ?2 ORDER BY number",
             self.fingerprint,
+            source,
         )
         return [
             Chunk(number, every, unpack_time(until), unpack_times(cuts), unpack_times(times))
@@ -93,6 +95,14 @@ class Features:
             examples[event].append(TaughtFrame(unpack_time(time), unpack_vectors(packed, 1)[0]))
         return dict(examples)
 
+    def outdated_examples(self) -> Iterator[tuple[str, Fraction, bytes]]:
+        """The event, time and JPEG of each example that another extractor described."""
+        query = "SELECT event, time FROM examples WHERE fingerprint != ?"
+        for event, time in self._database.rows(query, self.fingerprint):
+            query = "SELECT picture FROM examples WHERE event = ? AND time = ?"
+            [(picture,)] = self._database.rows(query, event, time)
+            yield event, unpack_time(time), picture
+
     def save_examples(self, event: str, frames: Iterable[tuple[TaughtFrame, bytes]]) -> None:
         """Keep each frame with its picture as a JPEG, so that it outlives its features."""
         rows = [
@@ -100,7 +110,11 @@ class Features:
             for frame, picture in frames
         ]
         with self._database.transaction() as connection:
-            connection.executemany("INSERT OR REPLACE INTO examples VALUES (?, ?, ?, ?, ?)", rows)
+            connection.executemany(
+                "INSERT INTO examples VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
+                "SET fingerprint = excluded.fingerprint, vector = excluded.vector",
+                rows,
+            )
 
     def stills(self, choice: str) -> StillsChoice | None:
         query = "SELECT details, vectors FROM stills WHERE choice = ?"

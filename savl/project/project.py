@@ -7,11 +7,13 @@ import numpy as np
 from savl.errors import SavlError
 from savl.features.codebook import Codebook
 from savl.features.dense_sift import DIMENSIONS
-from savl.presets import DEFAULT, Preset, Recogniser, load_recogniser
+from savl.presets import DEFAULT, Preset, shipped_presets
+from savl.progress import Progress, unwatched
 from savl.project.database import FILE_NAME, Database
 from savl.project.features import Features
 from savl.project.journal import Journal
 from savl.project.sources import Sources
+from savl.recognisers import Recogniser, load_recogniser
 
 
 def is_project(folder: Path) -> bool:
@@ -24,41 +26,66 @@ class Project:
     A `recogniser` that differs from the project's own is refused.
     """
 
-    def __init__(self, folder: Path, recogniser: Recogniser | None = None) -> None:
+    def __init__(
+        self, folder: Path, recogniser: Recogniser | None = None, progress: Progress = unwatched
+    ) -> None:
         self.folder = folder
+        first = recogniser
+        if not is_project(folder):
+            # A model that cannot be had must leave no project behind, tied to that model.
+            first = recogniser or load_recogniser(DEFAULT, progress)
+            _ = first.fingerprint
         self._database = Database(folder)
         try:
-            self.recogniser = self._settle_recogniser(recogniser)
+            self.recogniser = self._stored_recogniser(progress) or self._adopt(
+                first or load_recogniser(DEFAULT, progress)
+            )
+            if recogniser:
+                self._check_is_own(recogniser)
         except BaseException:
             self.close()
             raise
         self.journal = Journal(self._database)
         self.sources = Sources(self._database)
-        self.features = Features(self._database, self.recogniser.extractor.fingerprint)
+        self.features = Features(self._database, self.recogniser.fingerprint)
 
     @property
     def files(self) -> list[Path]:
         """The database, and the two files that SQLite keeps beside it."""
         return [self.folder.resolve() / f"{FILE_NAME}{suffix}" for suffix in ("", "-wal", "-shm")]
 
+    def convert(self, recogniser: Recogniser) -> None:
+        """Change recogniser. Features that it did not make are made again when next needed."""
+        self.recogniser = self._adopt(recogniser)
+        self.features = Features(self._database, recogniser.fingerprint)
+
     def close(self) -> None:
         self._database.close()
 
-    def _settle_recogniser(self, wanted: Recogniser | None) -> Recogniser:
-        rows = self._database.rows("SELECT name, preset, codebook FROM recogniser")
-        if not rows:
-            wanted = wanted or load_recogniser(DEFAULT)
-            self._database.rows(
-                "INSERT INTO recogniser VALUES (1, ?, ?, ?)",
-                *(wanted.name, wanted.preset.model_dump_json(), wanted.codebook.words.tobytes()),
-            )
-            return wanted
-        [(name, preset, words)] = rows
-        codebook = Codebook(np.frombuffer(words, np.uint8).reshape(-1, DIMENSIONS))
-        own = Recogniser(name, Preset.model_validate_json(preset), codebook)
-        if wanted and not wanted.is_same_as(own):
-            raise SavlError(
-                f"The project {self.folder} uses the recogniser {own.name}, whose settings differ "
-                f"from those of {wanted.name}. `savl convert` changes it and keeps every tag."
-            )
-        return own
+    def _stored_recogniser(self, progress: Progress) -> Recogniser | None:
+        query = "SELECT name, preset, codebook, fingerprint FROM recogniser"
+        for name, preset, words, fingerprint in self._database.rows(query):
+            codebook = words and Codebook(np.frombuffer(words, np.uint8).reshape(-1, DIMENSIONS))
+            settings = Preset.model_validate_json(preset)
+            return Recogniser(name, settings, codebook, progress, fingerprint)
+        return None
+
+    def _adopt(self, recogniser: Recogniser) -> Recogniser:
+        words = recogniser.codebook.words.tobytes() if recogniser.codebook else None
+        row = recogniser.name, recogniser.preset.model_dump_json(), words, recogniser.fingerprint
+        with self._database.transaction() as connection:
+            connection.execute("INSERT OR REPLACE INTO recogniser VALUES (1, ?, ?, ?, ?)", row)
+            connection.execute("UPDATE sources SET scored_as = NULL")
+            connection.execute("DELETE FROM stills")
+        return recogniser
+
+    def _check_is_own(self, wanted: Recogniser) -> None:
+        own = self.recogniser
+        # A shipped preset may be retuned in a later release; its name still means this project's.
+        if wanted.is_same_as(own) or (wanted.name == own.name and own.name in shipped_presets()):
+            return
+        uses = f"an earlier {own.name}" if own.name == wanted.name else own.name
+        raise SavlError(
+            f"The project {self.folder} uses {uses}, not {wanted.name}. `savl convert "
+            f"--recogniser {wanted.name} -p {self.folder}` converts it and keeps every tag."
+        )

@@ -4,7 +4,8 @@ CREATE TABLE IF NOT EXISTS recogniser (
     only INTEGER PRIMARY KEY CHECK (only = 1),
     name TEXT NOT NULL,
     preset TEXT NOT NULL,
-    codebook BLOB
+    codebook BLOB,
+    fingerprint TEXT NOT NULL
 );
 
 CREATE TABLE IF NOT EXISTS events (

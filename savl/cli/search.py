@@ -1,0 +1,30 @@
+"""`savl search`"""
+
+import json
+from typing import Annotated
+
+from typer import Argument, Option
+
+from savl.cli import options
+from savl.cli.terminal import progress_bars, remark
+
+
+def search(
+    text: Annotated[str, Argument(metavar="TEXT", help="What to look for, in plain words.")],
+    project: options.Project = options.DEFAULT_PROJECT,
+    limit: Annotated[int, Option(min=1, metavar="N", help="How many moments to list.")] = 20,
+    as_json: options.Json = False,
+) -> None:
+    """Find moments in the project's footage, best first."""
+    from savl.api import Logger
+
+    with progress_bars() as progress, Logger.existing(project, progress) as logger:
+        matches = logger.search(text, limit)
+    if as_json:
+        print(json.dumps([match.columns() for match in matches]))
+        return
+    for match in matches:
+        timecode = match.clip.clock.timecode
+        print(f"{match.score:6.2f}  {timecode(match.start)}  {timecode(match.end)}  {match.source}")
+    if not matches:
+        remark("Nothing was found.")

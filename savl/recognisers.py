@@ -1,0 +1,110 @@
+"""A preset brought to life: its extractor, its bank and its prior."""
+
+import os
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+from savl.bootstrap.prompts import Subject, name_prior
+from savl.errors import SavlError
+from savl.features.bag_of_words import BagOfWords
+from savl.features.codebook import SHIPPED, Codebook
+from savl.features.extractor import Extractor, TextEncoder
+from savl.features.siglip.extractor import Siglip
+from savl.learning.bank import Bank, BankSettings
+from savl.learning.examples import Prior
+from savl.learning.space import Shape
+from savl.presets import Preset, find_preset, read_preset
+from savl.progress import Progress, unwatched
+
+_PREPARING = "Preparing the model, once only"
+
+
+class Recogniser:
+    """Making one is quick. A neural model is fetched when the extractor is first asked for.
+
+    Given the `fingerprint` of features that exist already, it refuses to make any other kind.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        preset: Preset,
+        codebook: Codebook | None,
+        progress: Progress = unwatched,
+        fingerprint: str | None = None,
+    ) -> None:
+        self.name = name
+        self.preset = preset
+        self.codebook = codebook
+        self.threads = os.cpu_count() or 1
+        """For a neural model. Set it before the extractor is first used."""
+        self._progress = progress
+        self._fingerprint = fingerprint
+        self._extractor: Extractor | None = None
+        self._making = threading.Lock()
+
+    @property
+    def fingerprint(self) -> str:
+        return self._fingerprint or self.extractor.fingerprint
+
+    @property
+    def extractor(self) -> Extractor:
+        with self._making:
+            self._extractor = self._extractor or self._make_extractor()
+        if self._fingerprint not in (None, self._extractor.fingerprint):
+            raise SavlError(
+                "This project's features were made by another version of its model. "
+                f"`savl convert --recogniser {self.name}` makes them again and keeps every tag."
+            )
+        return self._extractor
+
+    def prepare(self) -> None:
+        """Do now all the slow things that are done only once."""
+        if isinstance(self.extractor, TextEncoder):
+            self._progress(_PREPARING, 0, 1)
+            self.extractor.prepare()
+            name_prior([], self.extractor.encode_texts)
+            self._progress(_PREPARING, 1, 1)
+
+    def _make_extractor(self) -> Extractor:
+        features = self.preset.features
+        if features.kind == "siglip":
+            return Siglip(features, self.threads, self._progress)
+        assert self.codebook, "words come with a codebook"
+        return BagOfWords(features, self.codebook)
+
+    @property
+    def reads_text(self) -> bool:
+        return self.preset.features.kind == "siglip"
+
+    def new_bank(self, settings: BankSettings | None = None) -> Bank:
+        extractor = self.extractor
+        affinity = self.codebook.affinity if self.codebook else None
+        shape = Shape(extractor.dimensions, extractor.warped_dimensions, affinity)
+        return Bank(settings or self.preset.bank, shape)
+
+    def prior(self, subjects: Sequence[Subject]) -> Prior | None:
+        """What names alone say of a picture, if this recogniser can read."""
+        extractor = self.extractor
+        if subjects and isinstance(extractor, TextEncoder):
+            return name_prior(subjects, extractor.encode_texts)
+        return None
+
+    def is_same_as(self, other: "Recogniser") -> bool:
+        return self._identity() == other._identity()
+
+    def _identity(self) -> tuple[str, bytes | None]:
+        return (
+            self.preset.model_dump_json(),
+            self.codebook.words.tobytes() if self.codebook else None,
+        )
+
+
+def load_recogniser(name_or_path: str, progress: Progress = unwatched) -> Recogniser:
+    """A shipped preset by its name, or else a preset file."""
+    path = find_preset(name_or_path)
+    preset = read_preset(path)
+    words = preset.features.kind == "words"
+    codebook = Codebook.load(path.parent / (preset.codebook or SHIPPED)) if words else None
+    return Recogniser(Path(name_or_path).name, preset, codebook, progress)
