@@ -1,9 +1,13 @@
 """What every benchmark shares: its result, and a fair way to time two rivals."""
 
+import os
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -35,3 +39,26 @@ def race(
         *((seconds(ours), seconds(peer)) for _ in range(rounds)), strict=True
     )
     return statistics.median(our_times), statistics.median(peer_times)
+
+
+class MissingPeerError(Exception):
+    """The program to compare with is not installed."""
+
+
+class Usage(NamedTuple):
+    seconds: float
+    peak_megabytes: float
+
+
+def run_module(module: str, *arguments: object) -> Usage:
+    """Run `python -m module` to its end, start-up included."""
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        assert process.stderr
+        complaints = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"{' '.join(command)} failed:\n{complaints.decode()}")
+    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
+    return Usage(time.perf_counter() - started, kilobytes * 1024 / 1e6)
