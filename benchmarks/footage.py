@@ -15,6 +15,7 @@ from savl.media.writer import write_video
 from savl.progress import unwatched
 
 _ROUNDS = 4
+_GRAIN_PATTERNS = 7
 _GRAIN = 12
 """Grey levels of noise, which bring the bit rate up to that of real footage."""
 
@@ -58,8 +59,8 @@ def taught_project(folder: Path, recogniser: str) -> Path:
 def _grainy(pictures: Iterator[Picture]) -> Iterator[Picture]:
     random, grains = np.random.default_rng(0), list[Picture]()
     for number, picture in enumerate(pictures):
-        if len(grains) < 7:
+        if len(grains) < _GRAIN_PATTERNS:
             grains.append(
                 random.integers(0, _GRAIN, picture.shape[:2], np.uint8)[..., None].repeat(3, 2)
             )
-        yield np.asarray(cv2.add(picture, grains[number % 7]))
+        yield np.asarray(cv2.add(picture, grains[number % _GRAIN_PATTERNS]))

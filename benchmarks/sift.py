@@ -12,7 +12,7 @@ from savl.demo.photographs import PHOTOGRAPHS, photograph
 from savl.features.bag_of_words import BagOfWords, BagOfWordsSettings, describe_patches
 from savl.features.codebook import SHIPPED, Codebook
 from savl.features.dense_sift import BLUR, BYTE_SCALE, CELL, CELLS_ACROSS, MIN_CONTRAST
-from savl.media.pictures import read_picture
+from savl.media.pictures import read_picture, resize
 from savl.pipeline.logbook import cap_threads
 
 WIDTH, HEIGHT = 720, 576
@@ -25,7 +25,7 @@ def run(data: Path | None) -> list[Result]:
     codebook = Codebook.load(SHIPPED)
     ours = BagOfWords(BagOfWordsSettings(longest_side=WIDTH, step=STEP), codebook)
     peer = _Peer(codebook)
-    frames = [np.asarray(cv2.resize(picture, (WIDTH, HEIGHT))) for picture in _pictures(data)]
+    frames = [resize(picture, WIDTH, HEIGHT) for picture in _pictures(data)]
     ours_s, peer_s = race(
         lambda: [ours.describe(frame) for frame in frames],
         lambda: [peer.histogram(frame) for frame in frames],
@@ -65,8 +65,9 @@ def _agreement(frames: list[Picture], codebook: Codebook, peer: _Peer) -> dict[s
     cosines, exact, end_to_end = [], [], []
     for frame in frames:
         patches = describe_patches(frame, STEP)
-        mine = patches.descriptors.astype(np.float32) / BYTE_SCALE
-        theirs = peer.describe(frame)[0][(patches.corners // STEP) @ [columns, 1]]
+        mine = patches.descriptors / np.float32(BYTE_SCALE)
+        down, across = (patches.corners // STEP).T
+        theirs = peer.describe(frame)[0][down * columns + across]
         words = codebook.nearest(patches.descriptors)
         cosines.append(np.vecdot(mine, theirs) / np.linalg.norm(mine, axis=1))
         exact.append(words == peer.nearest(mine))

@@ -60,7 +60,8 @@ def _race(name: str, preset: str, data: Path | None) -> Result:
 class _Retrainer:
     def __init__(self, recogniser: Recogniser, syllabus: Syllabus) -> None:
         settings = self._settings = recogniser.preset.bank
-        assert settings.warp and recogniser.codebook
+        assert settings.warp
+        assert recogniser.codebook
         self._tagged = syllabus.tagged
         self._warp = Warp(settings.warp, syllabus.stills, recogniser.codebook.affinity())
         self._words = recogniser.extractor.warped_dimensions

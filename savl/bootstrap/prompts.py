@@ -35,8 +35,8 @@ _NAME_SHARE_OF_A_KIND = 0.25
 
 # A fit is the cosine between a window's embedding and a text's direction.
 _EVERYDAY_SOFTNESS = 0.045
-_KINDS_SOFTNESS = 0.03
-_LEAD_TO_LOG = 0.112
+_KINDS_SOFTNESS = 0.02
+_LEAD_TO_LOG = 0.109
 _LEAD_PER_MARGIN = 0.11
 """Puts a typical picture without the category at −1, as an SVM would."""
 _WHOLE_PICTURE_SHARE = 0.25

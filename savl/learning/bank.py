@@ -150,7 +150,9 @@ class Bank:
         scores, frames = scores.reshape(self._labels.T.shape), slice(self._space.still_count, None)
         trusts = prior.trust(scores[frames].T, self._labels[:, frames])
         self._offsets = prior.offsets(scores, trusts).T
-        self._labels = prior.with_benefit_of_doubt(self._labels, self._offsets)
+        for domain in slice(frames.start), frames:
+            labels, offsets = self._labels[:, domain], self._offsets[:, domain]
+            labels[:] = prior.with_benefit_of_doubt(labels, offsets)
         self._corrections = prior.Corrections(self._kernel, self._settings.kernel.unrelated)
         return trusts
 

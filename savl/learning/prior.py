@@ -39,9 +39,15 @@ def offsets(scores: Floats, trusts: Doubles) -> Doubles:
 
 
 def with_benefit_of_doubt(labels: NDArray[np.int8], offsets: Doubles) -> NDArray[np.int8]:
-    """Nobody tags what the name already finds, so no implied negative may contradict it."""
-    implied = (labels == Label.IMPLIED_NO) | (labels == Label.WEAK_NO)
-    return np.where(implied & (offsets > PLAUSIBLE), np.int8(Label.PASSED_OVER), labels)
+    """Withdraw implied negatives from frames in which the prior finds the category plausible.
+
+    The category may have been added later, or seldom tagged. But where most such frames were
+    tagged, it was being tagged thoroughly, and silence on the rest does mean no.
+    """
+    plausible = offsets > PLAUSIBLE
+    silent = plausible & ((labels == Label.IMPLIED_NO) | (labels == Label.WEAK_NO))
+    thorough = (plausible & (labels == Label.YES)).sum(axis=1) > silent.sum(axis=1)
+    return np.where(silent & ~thorough[:, None], np.int8(Label.PASSED_OVER), labels)
 
 
 class Corrections:

@@ -1,6 +1,8 @@
 """The core that both a batch run and a live session stand on."""
 
 import threading
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -88,10 +90,10 @@ class Logbook:
         count = 0
         for clip, clip_rows in by_clip.items():
             source = self.add(clip).clip.id
-            found = self.project.sources.found(source)
+            tagged = [(ids[identity(row.category)], row.time) for row in clip_rows if row.present]
+            found = _relied_on(self.project.sources.found(source), tagged)
             said = [self._statement(source, ids[identity(r.category)], r, found) for r in clip_rows]
             if new := {each.id: each for each in said if each.id not in history.positions}:
-                # Whoever wrote the tags had the clip, and what was logged in it, before them.
                 end, count = clip.info.duration, count + len(new)
                 watched = Watched(source=source, time=Fraction(0), end=end, shown=tuple(found))
                 events |= new | {watched.id: watched}
@@ -141,6 +143,23 @@ class Logbook:
             shown=shown,
             reach=reach,
         )
+
+
+def _relied_on(found: list[Entry], tagged: list[tuple[str, Fraction]]) -> list[Entry]:
+    """The entries that the author of some tags had before them.
+
+    Someone who tags most of what was found of a category already is not working from the log.
+    """
+    times: dict[str, list[Fraction]] = defaultdict(list)
+    for category, time in sorted(tagged):
+        times[category].append(time)
+    repeats: Counter[str] = Counter()
+    for entry in found:
+        own = times[entry.category]
+        repeats[entry.category] += (
+            1 if bisect_left(own, entry.start) < bisect_left(own, entry.end) else -1
+        )
+    return [entry for entry in found if repeats[entry.category] <= 0]
 
 
 def shown_during(

@@ -15,6 +15,7 @@ SMOOTHING_SECONDS = 1.5
 """A score is averaged with those this near to it in its shot."""
 BRIDGE_SECONDS = 1.5
 """An entry runs on through a dip, or to the edge of its shot, that is no longer than this."""
+CONVINCING_SECONDS = 3
 SHORTEST_SECONDS = 0.75
 """A briefer entry is flicker, unless it is a whole shot."""
 
@@ -58,12 +59,15 @@ class Track:
     def entries(self, category: str, scores: Doubles, calibration: Calibration) -> Iterator[Entry]:
         """Entries where smoothed `scores` reach the logging threshold, and suggestions elsewhere.
 
-        An entry that has reached the threshold lasts while it stays above halfway between the two.
+        An entry lasts while the score stays above halfway between the two thresholds. It has to
+        reach the higher one on average, or for some seconds.
         """
         confidence = calibration.confidence(scores)
         logged = np.zeros(len(scores), bool)
         for first, past in self._runs(scores >= (calibration.log_at + calibration.suggest_at) / 2):
-            if scores[first:past].max() >= calibration.log_at:
+            run, lengths = scores[first:past], self._until[first:past] - self._from[first:past]
+            above = lengths[run >= calibration.log_at].sum()
+            if run.mean() >= calibration.log_at or above >= CONVINCING_SECONDS:
                 logged[first:past] = True
                 yield self._entry(category, first, past, Origin.AUTO, confidence)
         for first, past in self._runs(scores >= calibration.suggest_at, besides=logged):
