@@ -14,15 +14,16 @@ from savl.export.log import LogEntry, log_entries, seconds, without_suggestions
 from savl.files import written_whole
 from savl.pipeline import category_edits
 from savl.pipeline.logbook import Logbook, Options
-from savl.pipeline.search import HITS, Hit, search_like, search_text
+from savl.pipeline.search import HITS, Hit, search_like, search_text, text_search_caveat
 from savl.pipeline.session import Session
+from savl.pipeline.shifting import read_offset
 from savl.pipeline.status import CategoryStatus, statuses
 from savl.pipeline.tag_file import TagRow, read_tags
 from savl.pipeline.tutor import Knowledge, Tutor
 from savl.presets import MAX_EVERY
 from savl.progress import Progress, unwatched
 from savl.project.categories import Category
-from savl.project.events import TAP_REACH, CategoryRemoved
+from savl.project.events import TAP_REACH, CategoryRemoved, Shifted
 from savl.project.features import CHUNK_SECONDS
 from savl.project.history import History
 from savl.project.project import Project, is_project
@@ -47,10 +48,12 @@ class Match:
     start: Fraction
     end: Fraction
     score: float
+    note: str = ""
 
     def columns(self) -> dict[str, str | float]:
         start, end = seconds(self.start), seconds(self.end)
-        return {"source": self.source, "start_s": start, "end_s": end, "score": self.score}
+        where: dict[str, str | float] = {"source": self.source, "start_s": start, "end_s": end}
+        return where | {"score": self.score, "note": self.note}
 
 
 class Logger:
@@ -92,7 +95,7 @@ class Logger:
         self._progress = progress
         self._tutor: Tutor | None = None
         self.warnings: list[str] = []
-        """Why the last scan or export may be incomplete, such as a disk that is unplugged."""
+        """Why the last scan, search or export may be incomplete, such as an unplugged disk."""
         self._project = Project(Path(project), chosen, progress)
         self.logbook = Logbook(self._project, options)
         try:
@@ -194,13 +197,24 @@ class Logger:
         return Session(self.logbook, clips)
 
     def search(self, text: str, limit: int = HITS) -> list[Match]:
-        """The moments in all the project's footage that fit some words best."""
+        """The moments in all the project's footage that fit some words best, notes first."""
+        self.warnings = list(filter(None, [text_search_caveat(self.logbook)]))
         return self._matches(search_text(self.logbook, text, limit))
 
     def search_like(self, source: AnyPath, time: Seconds, limit: int = HITS) -> list[Match]:
         """The moments that look most like one frame of a source in the project."""
         clip = find_clip(self._project.sources.all(), str(source))
         return self._matches(search_like(self.logbook, clip.id, _exact(time), limit))
+
+    def shift(self, source: AnyPath, offset: Seconds | str) -> Fraction:
+        """Export a source's timecodes this far on from its own. Returns it to the nearest frame.
+
+        It replaces any earlier offset, so 0 takes a shift back.
+        """
+        clip = find_clip(self._project.sources.all(), str(source))
+        shifted = Shifted(source=clip.id, offset=read_offset(offset, clip.clock))
+        self._project.journal.append(shifted)
+        return shifted.offset
 
     def convert(self, recogniser: AnyPath) -> None:
         """Change recogniser, keeping every tag, and scan again whatever footage is within reach."""
@@ -219,7 +233,9 @@ class Logger:
     def _matches(self, hits: list[Hit]) -> list[Match]:
         clips = {clip.id: clip for clip in self._project.sources.all()}
         names = display_names(list(clips.values()))
-        return [Match(names[h.source], clips[h.source], h.start, h.end, h.score) for h in hits]
+        return [
+            Match(names[h.source], clips[h.source], h.start, h.end, h.score, h.note) for h in hits
+        ]
 
     def _learn(self) -> Knowledge:
         self._tutor = self._tutor or Tutor(self._project, self.logbook.footage, self._progress)

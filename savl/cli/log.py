@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from savl.cli import options
 from savl.cli.terminal import progress_bars, remark
@@ -20,6 +20,10 @@ def log(
     tap_reach: options.TapReach = 3,
     port: options.Port = 0,
     browser: options.Browser = True,
+    host: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", help="Serve the network on this address; 0.0.0.0 is every one."),
+    ] = None,
 ) -> None:
     """Play footage in the console, and log it with your keys."""
     import webbrowser
@@ -32,11 +36,13 @@ def log(
     def announce(url: str) -> None:
         print(url, flush=True)
         remark(f"Tags are saved in {project} as you make them. Ctrl-C stops.")
+        if host:
+            remark("Whoever has that address can log and export. Its traffic is not encrypted.")
         if browser:
             webbrowser.open(url)
 
     with (
-        listen(port) as listener,
+        listen(port, host) as listener,
         ExitStack() as until_ready,
         Logger(
             project,

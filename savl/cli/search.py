@@ -20,11 +20,13 @@ def search(
 
     with progress_bars() as progress, Logger.existing(project, progress) as logger:
         matches = logger.search(text, limit)
+    remark(*logger.warnings)
     if as_json:
         print(json.dumps([match.columns() for match in matches]))
         return
     for match in matches:
         timecode = match.clip.clock.timecode
-        print(f"{match.score:6.2f}  {timecode(match.start)}  {timecode(match.end)}  {match.source}")
+        where = f"{timecode(match.start)}  {timecode(match.end)}  {match.source}"
+        print(f"{match.score:6.2f}  {where}  {match.note}".rstrip())
     if not matches:
         remark("Nothing was found.")

@@ -1,15 +1,16 @@
-"""What an operator's key presses log in one clip, and how that overrides the recogniser."""
+"""What key presses and edits log in one clip, and how that overrides the recogniser."""
 
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from savl.pipeline.footage import Survey
 from savl.pipeline.spans import Span, Spans
 from savl.project.entries import Entry, Origin
-from savl.project.events import Denied, Tagged
+from savl.project.events import AcceptedInBulk, Act, Denied, Revised, Tagged
 from savl.project.history import History
 from savl.project.sources import Clip
 
@@ -19,22 +20,23 @@ SHORTEST_REMNANT = Fraction(1, 2)
 """Less than this, left of an automatic entry beside the operator's, is dropped."""
 
 
+class _Press(NamedTuple):
+    span: Span
+    tag: Tagged
+
+
 class OperatorLog:
     def __init__(self, history: History, clip: Clip, survey: Survey) -> None:
         self._history = history
         self._survey = survey
         self._frame = 1 / clip.info.rate
-        self._typed: dict[str, set[Span]] = defaultdict(set)
-        self._pressed: dict[str, list[tuple[Fraction, Span]]] = defaultdict(list)
+        self._typed: dict[str, dict[Span, Entry]] = defaultdict(dict)
+        self._edited: dict[str, dict[str, Entry]] = defaultdict(dict)
+        self._pressed: dict[str, list[_Press]] = defaultdict(list)
         self._vetoed: dict[str, list[Span]] = defaultdict(list)
         self._denied: dict[str, list[Fraction]] = defaultdict(list)
-        for said in history.said_of(clip.id):
-            if isinstance(said, Tagged):
-                self._tag(said)
-            else:
-                for category in [said.category] if said.category else history.categories:
-                    if history.came_before(category, said.id):
-                        self._deny(said, category)
+        for act in history.acts_on(clip.id):
+            self._apply(act)
         self.entries = [entry for id_ in history.categories for entry in self._entries_of(id_)]
 
     def covered(self, category: str | None = None) -> Spans:
@@ -60,9 +62,27 @@ class OperatorLog:
             log, key=lambda entry: (float(entry.start), self._history.positions[entry.category])
         )
 
+    def _apply(self, act: Act) -> None:
+        match act:
+            case Tagged():
+                self._tag(act)
+            case Denied():
+                for category in [act.category] if act.category else self._history.categories:
+                    if self._history.came_before(category, act.id):
+                        self._deny(act, category)
+            case Revised():
+                self._strike_out(act.was)
+                if act.now:
+                    self._edited[act.now.category][act.now.id] = act.now
+            case AcceptedInBulk():
+                for entry in act.entries:
+                    self._vetoed[entry.category].append(Span(entry.start, entry.end))
+                    self._edited[entry.category][entry.id] = entry.adopted_by(act.operator)
+
     def _tag(self, tag: Tagged) -> None:
         if tag.end is not None:
-            self._typed[tag.category].add(Span(tag.time, tag.end))
+            span = Span(tag.time, tag.end)
+            self._typed[tag.category].setdefault(span, _entry(tag, span, tag.id))
             return
         shot = self._survey.shot_at(tag.time)
         if hold := self._history.holds.get(tag.id):
@@ -72,7 +92,7 @@ class OperatorLog:
             reach = round(tag.reach / self._frame) * self._frame
             start, end = max(shot.start, tag.time - reach), min(shot.end, tag.time + reach)
         self._pressed[tag.category].append(
-            (tag.time, Span(start, end if end > tag.time else tag.time + self._frame))
+            _Press(Span(start, end if end > tag.time else tag.time + self._frame), tag)
         )
 
     def _deny(self, denial: Denied, category: str) -> None:
@@ -85,16 +105,55 @@ class OperatorLog:
             else [Span(e.start, e.end) for e in denial.shown if e.category == category]
         )
         self._pressed[category] = [
-            (time, Span(start, min(end, absent.start)))
-            if time < absent.start
-            else (time, Span(max(start, absent.end), end))
-            for time, (start, end) in self._pressed[category]
-            if not absent.start <= time < absent.end
+            _Press(Span(start, min(end, absent.start)), tag)
+            if tag.time < absent.start
+            else _Press(Span(max(start, absent.end), end), tag)
+            for (start, end), tag in self._pressed[category]
+            if not absent.start <= tag.time < absent.end
+        ]
+        self._edited[category] = {
+            id_: replace(entry, end=denial.time) if entry.holds(denial.time) else entry
+            for id_, entry in self._edited[category].items()
+            if entry.start != denial.time
+        }
+
+    def _strike_out(self, entry: Entry) -> None:
+        """Take an entry out of the log, and keep the recogniser from putting it back."""
+        category, span = entry.category, Span(entry.start, entry.end)
+        self._vetoed[category].append(span)
+        self._typed[category].pop(span, None)
+        self._edited[category].pop(entry.id, None)
+        struck = Spans([span])
+        self._pressed[category] = [
+            _Press(rest, press.tag)
+            for press in self._pressed[category]
+            for rest in struck.gaps_in(*press.span)
         ]
 
     def _entries_of(self, category: str) -> Iterator[Entry]:
-        """Typed times stand as given. Presses merge where they overlap, and fit around those."""
-        typed = Spans(self._typed[category])
-        pressed = Spans(span for _, span in self._pressed[category])
-        for span in [*self._typed[category], *(g for s in pressed for g in typed.gaps_in(*s))]:
-            yield Entry(category, *span, Origin.OPERATOR)
+        """Stated times stand as given. Presses merge where they overlap, and fit around those."""
+        stated = [*self._typed[category].values(), *self._edited[category].values()]
+        yield from stated
+        taken = Spans((entry.start, entry.end) for entry in stated)
+        used = {id_ for edited in self._edited.values() for id_ in edited}
+        for merged, tag in self._merged_presses(category):
+            for span in taken.gaps_in(*merged):
+                id_ = f"{tag.id}@{span.start}" if tag.id in used else tag.id
+                used.add(id_)
+                yield _entry(tag, span, id_)
+
+    def _merged_presses(self, category: str) -> list[_Press]:
+        """Each bears the first tag that was made of those in it, so that its id lasts."""
+        merged: list[_Press] = []
+        for span, tag in sorted(self._pressed[category], key=lambda press: press.span):
+            if merged and span.start < merged[-1].span.end:
+                (start, end), other = merged.pop()
+                first = other if self._history.came_before(other.id, tag.id) else tag
+                merged.append(_Press(Span(start, max(end, span.end)), first))
+            elif span.start < span.end:
+                merged.append(_Press(span, tag))
+        return merged
+
+
+def _entry(tag: Tagged, span: Span, id_: str) -> Entry:
+    return Entry(tag.category, *span, Origin.OPERATOR, given_id=id_, operator=tag.operator)

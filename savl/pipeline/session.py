@@ -11,13 +11,17 @@ from typing import Self
 
 from savl.errors import SavlError
 from savl.pipeline import category_edits
+from savl.pipeline.curves import Curves, curves
+from savl.pipeline.entry_edits import Change, as_it_stands, changed
 from savl.pipeline.logbook import Logbook, cap_threads, shown_during
 from savl.pipeline.recognition import Recognition, Task
+from savl.pipeline.shifting import read_offset
 from savl.pipeline.spans import Span
 from savl.pipeline.status import CategoryStatus, statuses
 from savl.project import events
 from savl.project.categories import Category
 from savl.project.entries import Entry, Origin
+from savl.project.notes import Note, checked_text
 from savl.project.sources import Clip
 
 
@@ -33,8 +37,9 @@ class View:
     """Whether the model has yet to take in the latest actions."""
     task: Task | None
     problems: list[str]
-    undoable: events.Statement | None
-    redoable: bool
+    notes: list[Note]
+    shift: Fraction
+    """How far on from its own the source's timecodes are exported."""
 
 
 class Session:
@@ -58,7 +63,7 @@ class Session:
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
-    def view(self, source: str, operator: str = "") -> View:
+    def view(self, source: str) -> View:
         history, recognition = self.logbook.history(), self._recognition
         survey, knowledge = (
             self.logbook.footage(self._clip(source).id).survey,
@@ -72,9 +77,12 @@ class Session:
             knowledge is None or knowledge.history is not history,
             recognition.task,
             recognition.problems,
-            history.to_undo(operator),
-            history.to_redo(operator) is not None,
+            history.notes_on(source),
+            history.shifts.get(source, Fraction(0)),
         )
+
+    def curves(self, source: str, span: Span, most_points: int) -> Curves:
+        return curves(self._recognition.findings.get(source), span, most_points)
 
     def look_at(self, source: str, time: Fraction) -> dict[str, float]:
         """Note where the operator is, and return each category's confidence there. It is quick."""
@@ -82,12 +90,12 @@ class Session:
         findings = self._recognition.findings.get(source)
         return findings.at(time) if findings else {}
 
-    def playhead(self, source: str) -> Fraction:
+    def playhead(self, source: str, operator: str = "") -> Fraction:
         """Where the operator left off."""
-        return self.logbook.project.sources.playhead(self._clip(source).id)
+        return self.logbook.project.sources.playhead(self._clip(source).id, operator)
 
-    def save_playhead(self, source: str, time: Fraction) -> None:
-        self.logbook.project.sources.save_playhead(self._clip(source).id, time)
+    def save_playhead(self, source: str, time: Fraction, operator: str = "") -> None:
+        self.logbook.project.sources.save_playhead(self._clip(source).id, time, operator)
 
     def tag(self, id_: str, source: str, category: str, time: Fraction, operator: str = "") -> None:
         """A category's key went down on the frame at `time`."""
@@ -140,14 +148,70 @@ class Session:
             )
         )
 
-    def undo(self, id_: str, operator: str = "") -> None:
-        """Take back the operator's last tag or denial, and what it taught."""
-        if last := self.logbook.history().to_undo(operator):
-            self._save(events.Undone(id=id_, operator=operator, event=last.id))
+    def revise(
+        self, id_: str, source: str, seen: Entry, change: Change | None, operator: str = ""
+    ) -> None:
+        """Change an entry, which makes it the operator's own, or with None delete it."""
+        if id_ in self.logbook.history().positions:
+            return
+        duration = self._clip(source).info.duration
+        was = as_it_stands(seen, self.logbook.log(source, ()))
+        now = change and changed(was, change, operator, duration)
+        about = now or was
+        self._category(about.category)
+        others = self._shown(source, about.start, about.end)
+        shown = tuple(entry for entry in others if entry.category != was.category)
+        self._save(
+            events.Revised(id=id_, operator=operator, source=source, was=was, now=now, shown=shown)
+        )
 
-    def redo(self, id_: str, operator: str = "") -> None:
-        if undo := self.logbook.history().to_redo(operator):
-            self._save(events.Undone(id=id_, operator=operator, event=undo.id))
+    def accept_all(self, id_: str, source: str, least_percent: int, operator: str = "") -> None:
+        """Accept every automatic entry and suggestion that is at least this sure."""
+        log = self.logbook.log(self._clip(source).id, self._found(source))
+        entries = tuple(
+            e for e in log if e.origin != Origin.OPERATOR and e.percent >= least_percent
+        )
+        if entries:
+            self._save(
+                events.AcceptedInBulk(id=id_, operator=operator, source=source, entries=entries)
+            )
+
+    def note(self, id_: str, source: str, time: Fraction, text: str, operator: str = "") -> None:
+        self._check_within(source, time)
+        if not (text := checked_text(text)):
+            raise SavlError("A note needs some words.")
+        self._save(events.Noted(id=id_, operator=operator, source=source, time=time, text=text))
+
+    def change_note(self, id_: str, note: str, text: str, operator: str = "") -> None:
+        """Reword a note, or with no words delete it."""
+        history = self.logbook.history()
+        if note not in history.notes and id_ not in history.positions:
+            raise SavlError("That note is no longer in the log.")
+        text = checked_text(text)
+        self._save(events.NoteChanged(id=id_, operator=operator, note=note, text=text))
+
+    def shift(self, id_: str, source: str, offset: str | Fraction, operator: str = "") -> None:
+        """Export a source's timecodes this far on from its own."""
+        offset = read_offset(offset, self._clip(source).clock)
+        self._save(events.Shifted(id=id_, operator=operator, source=source, offset=offset))
+
+    def undo(self, id_: str, target: str, operator: str = "") -> None:
+        """Take back the operator's action `target` and what it taught, if it still stands."""
+        if target in self.logbook.history().to_undo(operator):
+            self._save(events.Undone(id=id_, operator=operator, event=target))
+
+    def redo(self, id_: str, target: str, operator: str = "") -> None:
+        """Restore the operator's action `target`, if they have done nothing new since its undo."""
+        if undo := self.logbook.history().to_redo(operator).get(target):
+            self._save(events.Undone(id=id_, operator=operator, event=undo))
+
+    def add_category_like(
+        self, id_: str, name: str, source: str, time: Fraction, operator: str = ""
+    ) -> None:
+        """Add a category, and tag it on the frame at `time`."""
+        self._check_within(source, time)
+        self.add_category(id_, Category(name))
+        self.tag(f"{id_}-example", source, id_, time, operator)
 
     def add_category(self, id_: str, category: Category) -> None:
         history = self.logbook.history()
@@ -170,6 +234,10 @@ class Session:
             raise SavlError("That source is not open.")
         return self.clips[source]
 
+    def _check_within(self, source: str, time: Fraction) -> None:
+        if not 0 <= time <= self._clip(source).info.duration:
+            raise SavlError("That time is outside the source.")
+
     def _category(self, id_: str) -> str:
         if id_ not in self.logbook.history().categories:
             raise SavlError("That category no longer exists.")
@@ -182,8 +250,7 @@ class Session:
     def _shown(
         self, source: str, start: Fraction, end: Fraction | None = None
     ) -> tuple[Entry, ...]:
-        if not 0 <= start <= self._clip(source).info.duration:
-            raise SavlError("That time is outside the source.")
+        self._check_within(source, start)
         log = self.logbook.log(source, shown_during(self._found(source), start, end))
         return shown_during((e for e in log if e.origin != Origin.OPERATOR), start, end)
 

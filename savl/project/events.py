@@ -90,6 +90,46 @@ class Watched(_Observation):
     end: Fraction
 
 
+class Revised(_Event):
+    """An entry was accepted, trimmed, relabelled or rated. With no `now`, it was deleted."""
+
+    kind: Literal["revised"] = "revised"
+    source: str
+    was: Entry
+    now: Entry | None
+    shown: tuple[Entry, ...] = ()
+    """The other automatic entries and suggestions that the operator had in view."""
+
+
+class AcceptedInBulk(_Event):
+    kind: Literal["accepted-in-bulk"] = "accepted-in-bulk"
+    source: str
+    entries: tuple[Entry, ...]
+
+
+class Noted(_Event):
+    kind: Literal["noted"] = "noted"
+    source: str
+    time: Fraction
+    text: str
+
+
+class NoteChanged(_Event):
+    """The note that the event `note` made has other words, or with none is deleted."""
+
+    kind: Literal["note-changed"] = "note-changed"
+    note: str
+    text: str
+
+
+class Shifted(_Event):
+    """A source's timecodes are exported `offset` seconds on from its own."""
+
+    kind: Literal["shifted"] = "shifted"
+    source: str
+    offset: Fraction
+
+
 class Undone(_Event):
     """Another event no longer counts. Undoing this one in turn is a redo."""
 
@@ -98,14 +138,16 @@ class Undone(_Event):
 
 
 Statement: TypeAlias = Tagged | Denied
+Act: TypeAlias = Statement | Revised | AcceptedInBulk
+"""What changes a source's entries."""
+Undoable: TypeAlias = Act | Noted | NoteChanged | Shifted
 Event: TypeAlias = (
     CategoryAdded
     | CategoryChanged
     | CategoryRemoved
     | StillsChosen
-    | Tagged
+    | Undoable
     | Held
-    | Denied
     | Watched
     | Undone
 )

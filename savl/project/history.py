@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 from savl.errors import SavlError
 from savl.project import events
 from savl.project.categories import Category, identity
-from savl.project.events import Event, Statement
+from savl.project.events import Act, Event, Statement, Undoable
+from savl.project.lessons import lessons
+from savl.project.notes import Note
 
 
 class History:
@@ -21,18 +25,17 @@ class History:
         self.holds: dict[str, events.Held] = {}
         """The last word on each tag that was held, by the tag's id."""
         self.watched: dict[str, list[events.Watched]] = defaultdict(list)
-        self._void: set[str] = set()
+        self.notes: dict[str, Note] = {}
+        self.shifts: dict[str, Fraction] = {}
+        self._acts: list[Act] = []
+        self._undone_by: dict[str, str] = {}
         for event in reversed(journal):
-            if isinstance(event, events.Undone) and event.id not in self._void:
-                self._void.add(event.event)
-        statements = []
+            if isinstance(event, events.Undone) and event.id not in self._undone_by:
+                self._undone_by[event.event] = event.id
         for event in journal:
-            if event.id not in self._void:
+            if event.id not in self._undone_by:
                 self._apply(event)
-                statements += [event] if isinstance(event, Statement) else []
-        self.statements: list[Statement] = [
-            said for said in statements if said.category is None or said.category in self.categories
-        ]
+        self.statements: list[Statement] = list(filter(self._has_subject, lessons(self._acts)))
         """Every surviving yes and no, in order."""
 
     @property
@@ -41,6 +44,13 @@ class History:
 
     def said_of(self, source: str) -> list[Statement]:
         return [said for said in self.statements if said.source == source]
+
+    def acts_on(self, source: str) -> list[Act]:
+        return [act for act in self._acts if act.source == source]
+
+    def notes_on(self, source: str) -> list[Note]:
+        notes = (note for note in self.notes.values() if note.source == source)
+        return sorted(notes, key=lambda note: note.time)
 
     def came_before(self, earlier: str, later: str) -> bool:
         return self.positions[earlier] < self.positions[later]
@@ -56,23 +66,33 @@ class History:
         known = ", ".join(category.name for category in self.categories.values()) or "none"
         raise SavlError(f"There is no category {name!r}. The project has: {known}.")
 
-    def to_undo(self, operator: str) -> Statement | None:
-        return next((said for said in reversed(self.statements) if said.operator == operator), None)
+    def to_undo(self, operator: str) -> list[str]:
+        """The ids of what the operator can undo, the latest last."""
+        return [id_ for id_ in self._done_by(operator) if id_ not in self._undone_by]
 
-    def to_redo(self, operator: str) -> events.Undone | None:
-        """The operator's last undo, unless they have said something new since."""
-        for event in reversed(self.journal):
-            if event.operator != operator:
-                continue
-            if isinstance(event, Statement):
-                return None
-            if (
-                isinstance(event, events.Undone)
-                and event.id not in self._void
-                and isinstance(self.journal[self.positions[event.event]], Statement)
-            ):
-                return event
-        return None
+    def to_redo(self, operator: str) -> dict[str, str]:
+        """What the operator has undone since they last did anything new, the latest last.
+
+        Each id leads to that of the event that undid it.
+        """
+        done = self._done_by(operator)
+        undone = ((id_, self._undone_by[id_]) for id_ in done if id_ in self._undone_by)
+        since = (pair for pair in undone if self.came_before(done[-1], pair[1]))
+        return dict(sorted(since, key=lambda pair: self.positions[pair[1]]))
+
+    def _done_by(self, operator: str) -> list[str]:
+        return [
+            event.id
+            for event in self.journal
+            if event.operator == operator
+            and isinstance(event, Undoable)
+            and self._has_subject(event)
+        ]
+
+    def _has_subject(self, event: Event) -> bool:
+        """False of a yes or a no about a category that has since been removed."""
+        category = event.category if isinstance(event, Statement) else None
+        return category is None or category in self.categories
 
     def _apply(self, event: Event) -> None:
         match event:
@@ -88,3 +108,15 @@ class History:
                 self.holds[event.tag] = event
             case events.Watched():
                 self.watched[event.source].append(event)
+            case events.Noted():
+                note = Note(event.id, event.source, event.time, event.text, event.operator)
+                self.notes[note.id] = note
+            case events.NoteChanged() if event.note in self.notes:
+                if event.text:
+                    self.notes[event.note] = replace(self.notes[event.note], text=event.text)
+                else:
+                    del self.notes[event.note]
+            case events.Shifted():
+                self.shifts[event.source] = event.offset
+            case _ if isinstance(event, Act):
+                self._acts.append(event)

@@ -24,6 +24,13 @@ CREATE TABLE IF NOT EXISTS sources (
     scored_as TEXT
 );
 
+CREATE TABLE IF NOT EXISTS playheads (
+    source TEXT NOT NULL REFERENCES sources (id),
+    operator TEXT NOT NULL,
+    time TEXT NOT NULL,
+    PRIMARY KEY (source, operator)
+);
+
 CREATE TABLE IF NOT EXISTS examples (
     event TEXT NOT NULL REFERENCES events (id),
     time TEXT NOT NULL,

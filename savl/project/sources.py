@@ -114,12 +114,20 @@ class Sources:
             )
         return clip
 
-    def playhead(self, source: str) -> Fraction:
-        [(time,)] = self._database.rows("SELECT playhead FROM sources WHERE id = ?", source)
-        return unpack_time(time)
+    def playhead(self, source: str, operator: str = "") -> Fraction:
+        if operator:
+            query = "SELECT time FROM playheads WHERE source = ? AND operator = ?"
+            rows = self._database.rows(query, source, operator)
+        else:
+            rows = self._database.rows("SELECT playhead FROM sources WHERE id = ?", source)
+        return unpack_time(rows[0][0]) if rows else Fraction(0)
 
-    def save_playhead(self, source: str, time: Fraction) -> None:
-        self._database.rows("UPDATE sources SET playhead = ? WHERE id = ?", str(time), source)
+    def save_playhead(self, source: str, time: Fraction, operator: str = "") -> None:
+        if operator:
+            statement = "INSERT OR REPLACE INTO playheads VALUES (?, ?, ?)"
+            self._database.rows(statement, source, operator, str(time))
+        else:
+            self._database.rows("UPDATE sources SET playhead = ? WHERE id = ?", str(time), source)
 
     def found(self, source: str) -> list[Entry]:
         """The recogniser's entries and suggestions, before the operator's word overrides any."""

@@ -6,8 +6,10 @@ from typing import Annotated, Literal, TypeAlias, assert_never
 from pydantic import Field, TypeAdapter, ValidationError
 
 from savl.errors import SavlError
+from savl.pipeline.entry_edits import Change
 from savl.pipeline.session import Session
 from savl.project.categories import Category
+from savl.project.entries import Entry, Origin
 from savl.ui.fields import Id, Message, Text, Time
 
 
@@ -39,12 +41,76 @@ class Watched(Message):
     end: Time
 
 
+class Seen(Message):
+    """An entry as the page showed it."""
+
+    id: Text
+    category: Id
+    start: Time
+    end: Time
+    origin: Origin
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.category, self.start, self.end, self.origin, given_id=self.id)
+
+
+class Revise(Message):
+    kind: Literal["revise"]
+    source: Id
+    seen: Seen
+    category: Id | None = None
+    start: Time | None = None
+    end: Time | None = None
+    rating: int | None = None
+
+
+class Delete(Message):
+    kind: Literal["delete"]
+    source: Id
+    seen: Seen
+
+
+class AcceptAll(Message):
+    kind: Literal["accept-all"]
+    source: Id
+    least_percent: int
+
+
+class AddNote(Message):
+    kind: Literal["add-note"]
+    source: Id
+    time: Time
+    text: Text
+
+
+class ChangeNote(Message):
+    kind: Literal["change-note"]
+    note: Id
+    text: Text
+
+
+class Shift(Message):
+    kind: Literal["shift"]
+    source: Id
+    offset: Text
+
+
+class AddCategoryLike(Message):
+    kind: Literal["add-category-like"]
+    name: Text
+    source: Id
+    time: Time
+
+
 class Undo(Message):
     kind: Literal["undo"]
+    target: Id
 
 
 class Redo(Message):
     kind: Literal["redo"]
+    target: Id
 
 
 class SaveCategory(Message):
@@ -52,24 +118,39 @@ class SaveCategory(Message):
     category: Id | None
     """The one to change, or None to add one."""
     name: Text
-    key: Text | None
-    description: Text
-    synset: Text | None
-    manual: bool
+    key: Text | None = None
+    description: Text = ""
+    synset: Text | None = None
+    manual: bool = False
 
     @property
     def details(self) -> Category:
         return Category(self.name, self.key, self.description, self.synset, self.manual)
 
 
-Action: TypeAlias = Tag | Hold | Deny | Watched | Undo | Redo | SaveCategory
+Action: TypeAlias = (
+    Tag
+    | Hold
+    | Deny
+    | Watched
+    | Revise
+    | Delete
+    | AcceptAll
+    | AddNote
+    | ChangeNote
+    | Shift
+    | Undo
+    | Redo
+    | SaveCategory
+    | AddCategoryLike
+)
 _ACTION: TypeAdapter[Action] = TypeAdapter(Annotated[Action, Field(discriminator="kind")])
 
 
-def attempt(session: Session, id_: str, action: object) -> str | None:
+def attempt(session: Session, id_: str, action: object, operator: str) -> str | None:
     """Save an action, or say why not. Until it has either answer, the page sends it again."""
     try:
-        _perform(session, id_, _ACTION.validate_python(action))
+        _perform(session, id_, _ACTION.validate_python(action), operator)
     except ValidationError:
         return "That action was not understood."
     except SavlError as error:
@@ -80,20 +161,35 @@ def attempt(session: Session, id_: str, action: object) -> str | None:
     return None
 
 
-def _perform(session: Session, id_: str, action: Action) -> None:
+def _perform(session: Session, id_: str, action: Action, operator: str) -> None:
     match action:
         case Tag():
-            session.tag(id_, action.source, action.category, action.time)
+            session.tag(id_, action.source, action.category, action.time, operator)
         case Hold():
             session.hold(id_, action.tag, action.until, released=action.released)
         case Deny():
-            session.deny(id_, action.source, action.category, action.time)
+            session.deny(id_, action.source, action.category, action.time, operator)
         case Watched():
-            session.watched(id_, action.source, action.start, action.end)
+            session.watched(id_, action.source, action.start, action.end, operator)
+        case Revise():
+            change = Change(action.category, action.start, action.end, action.rating)
+            session.revise(id_, action.source, action.seen.entry, change, operator)
+        case Delete():
+            session.revise(id_, action.source, action.seen.entry, None, operator)
+        case AcceptAll():
+            session.accept_all(id_, action.source, action.least_percent, operator)
+        case AddNote():
+            session.note(id_, action.source, action.time, action.text, operator)
+        case ChangeNote():
+            session.change_note(id_, action.note, action.text, operator)
+        case Shift():
+            session.shift(id_, action.source, action.offset, operator)
         case Undo():
-            session.undo(id_)
+            session.undo(id_, action.target, operator)
         case Redo():
-            session.redo(id_)
+            session.redo(id_, action.target, operator)
+        case AddCategoryLike():
+            session.add_category_like(id_, action.name, action.source, action.time, operator)
         case SaveCategory():
             if action.category is None:
                 session.add_category(id_, action.details)

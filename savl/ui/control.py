@@ -10,13 +10,20 @@ from savl.errors import SavlError
 from savl.pipeline.session import Session
 from savl.ui.actions import attempt
 from savl.ui.channel import Channel
-from savl.ui.fields import Id, Message, Time
+from savl.ui.fields import Id, Message, Operator, Time
 from savl.ui.view_changes import ViewChanges
 
 _SECONDS_BETWEEN_VIEWS = 0.1
 _REST_PER_SECOND_OF_WORK = 3
 """A long log is refreshed less often, so that it never takes the processor from the picture."""
 _SECONDS_BETWEEN_PLAYHEAD_SAVES = 2
+_STEPS_TOLD = 100
+"""How far a page can undo or redo without hearing from the server."""
+
+
+class Hello(Message):
+    kind: Literal["hello"]
+    operator: Operator
 
 
 class Act(Message):
@@ -32,13 +39,16 @@ class Look(Message):
     time: Time
 
 
-_MESSAGE: TypeAdapter[Act | Look] = TypeAdapter(Annotated[Act | Look, Field(discriminator="kind")])
+_MESSAGE: TypeAdapter[Hello | Act | Look] = TypeAdapter(
+    Annotated[Hello | Act | Look, Field(discriminator="kind")]
+)
 
 
 class Control:
     def __init__(self, session: Session, channel: Channel) -> None:
         self._session = session
         self._channel = channel
+        self._operator = ""
         self._look: Look | None = None
         self._view_is_stale = asyncio.Event()
         self._scores_are_stale = asyncio.Event()
@@ -65,9 +75,17 @@ class Control:
     async def _listen(self) -> None:
         while True:
             match await self._channel.receive(_MESSAGE):
+                case Hello(operator=operator):
+                    self._operator = operator
+                    await self._channel.send(
+                        "welcome", steps=await self._channel.on_thread(self._steps)
+                    )
                 case Act(id=id_, action=action):
-                    refusal = await self._channel.on_thread(attempt, self._session, id_, action)
-                    await self._channel.send("answer", id=id_, refusal=refusal)
+                    refusal = await self._channel.on_thread(
+                        attempt, self._session, id_, action, self._operator
+                    )
+                    steps = await self._channel.on_thread(self._steps)
+                    await self._channel.send("answer", id=id_, refusal=refusal, steps=steps)
                 case Look(source=source) as look if source in self._session.clips:
                     if self._look is None or self._look.source != source:
                         await self._channel.on_thread(self._save_playhead)
@@ -108,8 +126,19 @@ class Control:
             if self._look:
                 return self._look
 
+    def _steps(self) -> dict[str, list[str]] | None:
+        """What the operator can undo and redo, or None if the project cannot be read."""
+        try:
+            history = self._session.logbook.history()
+        except SavlError:
+            return None
+        return {
+            "done": history.to_undo(self._operator)[-_STEPS_TOLD:],
+            "undone": list(history.to_redo(self._operator))[-_STEPS_TOLD:],
+        }
+
     def _save_playhead(self) -> None:
         # If the disk has failed, the next key press says so; a playhead is not worth a message.
         with suppress(SavlError):
             if look := self._look:
-                self._session.save_playhead(look.source, look.time)
+                self._session.save_playhead(look.source, look.time, self._operator)

@@ -10,12 +10,14 @@ from savl.errors import SavlError
 from savl.pipeline.session import Session
 from savl.project.sources import Clip
 
+MAX_OPERATOR_LENGTH = 40
 _MAX_TEXT_LENGTH = 1000
 # Fraction alone would accept "1e999999999", and spend minutes on it.
 _TIME_PATTERN = r"^[0-9]{1,20}/[1-9][0-9]{0,19}$"
 
 Id: TypeAlias = Annotated[str, StringConstraints(pattern=r"^[0-9A-Za-z-]{1,64}$")]
 Text: TypeAlias = Annotated[str, StringConstraints(max_length=_MAX_TEXT_LENGTH)]
+Operator: TypeAlias = Annotated[str, StringConstraints(max_length=MAX_OPERATOR_LENGTH)]
 Time: TypeAlias = Annotated[
     Fraction,
     GetPydanticSchema(

@@ -13,15 +13,21 @@ from fastapi.staticfiles import StaticFiles
 from savl.errors import SavlError
 from savl.export.formats import FORMATS
 from savl.pipeline.session import Session
+from savl.pipeline.spans import Span
 from savl.project import categories
+from savl.project.entries import MAX_RATING
+from savl.project.notes import MAX_NOTE_LENGTH
 from savl.project.sources import display_names
 from savl.ui.channel import Channel
 from savl.ui.control import Control
 from savl.ui.download import Downloads
-from savl.ui.fields import Id, Text, exact, open_clip
+from savl.ui.fields import MAX_OPERATOR_LENGTH, Id, Operator, Text, Time, exact, open_clip
 from savl.ui.picture_feed import PictureFeed
+from savl.ui.ruler import ticks
+from savl.ui.search_routes import search_routes
 
 _PAGE = Path(__file__).with_name("static")
+_MAX_POINTS = 10_000
 
 
 def application(session: Session) -> FastAPI:
@@ -36,7 +42,7 @@ def application(session: Session) -> FastAPI:
         return JSONResponse({"problem": str(error)}, HTTPStatus.BAD_REQUEST)
 
     @app.get("/setup")
-    def setup() -> dict[str, object]:
+    def setup(operator: Annotated[Operator, Query()] = "") -> dict[str, object]:
         names = display_names(list(session.clips.values()))
         return {
             "sources": [
@@ -47,7 +53,7 @@ def application(session: Session) -> FastAPI:
                     "height": clip.info.height,
                     "rate": exact(clip.info.rate),
                     "duration": exact(clip.info.duration),
-                    "playhead": exact(session.playhead(clip.id)),
+                    "playhead": exact(session.playhead(clip.id, operator)),
                 }
                 for clip in session.clips.values()
             ],
@@ -55,6 +61,9 @@ def application(session: Session) -> FastAPI:
             "limits": {
                 "name": categories.MAX_NAME_LENGTH,
                 "description": categories.MAX_DESCRIPTION_LENGTH,
+                "note": MAX_NOTE_LENGTH,
+                "operator": MAX_OPERATOR_LENGTH,
+                "rating": MAX_RATING,
             },
         }
 
@@ -62,6 +71,18 @@ def application(session: Session) -> FastAPI:
     def time(source: Annotated[Id, Query()], text: Annotated[Text, Query()]) -> str:
         clip = open_clip(session, source)
         return exact(min(clip.clock.parse(text), clip.info.duration))
+
+    @app.get("/timeline")
+    def timeline(
+        source: Annotated[Id, Query()],
+        start: Annotated[Time, Query()],
+        end: Annotated[Time, Query()],
+        labels: Annotated[int, Query(ge=1, le=_MAX_POINTS)],
+        points: Annotated[int, Query(ge=1, le=_MAX_POINTS)],
+    ) -> dict[str, object]:
+        clock, span = open_clip(session, source).clock, Span(start, end)
+        curves = session.curves(source, span, points)
+        return {"ticks": ticks(clock, span, labels), **curves._asdict()}
 
     @app.get("/senses")
     def senses(name: Annotated[Text, Query()]) -> list[dict[str, str]]:
@@ -91,5 +112,6 @@ def application(session: Session) -> FastAPI:
     async def pictures(websocket: WebSocket) -> None:
         await PictureFeed(session, Channel(websocket)).serve()
 
+    app.include_router(search_routes(session))
     app.mount("/", StaticFiles(directory=_PAGE, html=True))
     return app

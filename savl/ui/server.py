@@ -1,4 +1,4 @@
-"""Serves the console on loopback until it is told to stop."""
+"""Serves the console, on loopback unless told otherwise, until it is told to stop."""
 
 import os
 import secrets
@@ -16,18 +16,20 @@ from savl.ui.guard import Guard
 from savl.ui.routes import application
 
 _LOOPBACK = "127.0.0.1"
+_EVERY_ADDRESS = "0.0.0.0"
 _SECRET_BYTES = 24
 _SECONDS_TO_FINISH = 3
 
 
-def listen(port: int) -> socket.socket:
-    """Claim a loopback port, or with 0 any that is free."""
+def listen(port: int, host: str | None = None) -> socket.socket:
+    """Claim a port, or with 0 any that is free, on loopback or on the IPv4 address `host`."""
     try:
-        return socket.create_server((_LOOPBACK, port))
+        return socket.create_server((host or _LOOPBACK, port))
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno else error
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        where, options = (f" on {host}", "--port or --host") if host else ("", "--port")
         raise SavlError(
-            f"Port {port} cannot be used: {cause}. Give another with --port."
+            f"Port {port} cannot be used{where}: {cause}. Give another with {options}."
         ) from error
 
 
@@ -37,6 +39,8 @@ class Console:
     def __init__(self, session: Session, listener: socket.socket) -> None:
         address, port = listener.getsockname()
         secret = secrets.token_urlsafe(_SECRET_BYTES)
+        if address == _EVERY_ADDRESS:
+            address = socket.gethostname().lower()
         self.url = f"http://{address}:{port}/{secret}/"
         self._listener = listener
         self._server = _Server(

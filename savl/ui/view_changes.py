@@ -1,17 +1,18 @@
 """A session's view as JSON, reduced to what one page has not been sent yet."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any, TypeAlias
 
 from savl.media.timecode import Clock
 from savl.pipeline.session import Session, View
+from savl.pipeline.shifting import write_offset
 from savl.project.entries import Entry
+from savl.project.notes import Note
 from savl.ui.fields import exact
 
-_Identity: TypeAlias = tuple[str, str, tuple[int, int], tuple[int, int]]
-_PERCENT = 100
+_Identity: TypeAlias = tuple[object, ...]
 
 _PARTS: dict[str, Callable[[Any], object]] = {
     "categories": list,
@@ -20,8 +21,6 @@ _PARTS: dict[str, Callable[[Any], object]] = {
     "learning": bool,
     "task": lambda task: task,
     "problems": list,
-    "undoable": bool,
-    "redoable": bool,
 }
 """The parts of a view that are sent whole when they change, and how each is written."""
 
@@ -38,13 +37,14 @@ class ViewChanges:
     def of(self, source: str) -> dict[str, object]:
         """What has changed since the last call. With `fresh`, the page drops its log first."""
         started = time.thread_time()
-        view = self._session.view(source)
+        view, clock = self._session.view(source), self._session.clips[source].clock
         if source != self._source:
             self._source, self._sent, self._log = source, None, LogChanges()
         changes = {
             "source": source,
             "fresh": self._sent is None,
-            "log": self._log.of(view.log, self._session.clips[source].clock),
+            "log": self._log.of(view.log, clock, view.notes),
+            "shift": write_offset(view.shift, clock) if view.shift else None,
             "parts": {
                 name: write(getattr(view, name))
                 for name, write in _PARTS.items()
@@ -59,40 +59,48 @@ class LogChanges:
     """Numbers each entry, so that it is written out once however often the log is re-scored."""
 
     def __init__(self) -> None:
-        self._ids = count()
+        self._numbers = count()
         self._sent: dict[_Identity, tuple[int, int]] = {}
         """Each entry's number, and its confidence as a percentage."""
 
-    def of(self, log: list[Entry], clock: Clock) -> dict[str, list[Any]]:
+    def of(
+        self, log: list[Entry], clock: Clock, notes: Sequence[Note] = ()
+    ) -> dict[str, list[Any]]:
         before, self._sent = self._sent, {}
         added, rescored = [], []
-        for entry in log:
-            identity, percent = _identity(entry), round(entry.confidence * _PERCENT)
+        lines = [(entry, "") for entry in log] + [(n.as_entry(clock.rate), n.text) for n in notes]
+        for entry, note in lines:
+            identity, percent = _identity(entry, note), entry.percent
             if identity in before:
-                id_, previous = before.pop(identity)
+                number, previous = before.pop(identity)
                 if percent != previous:
-                    rescored.append((id_, percent))
+                    rescored.append((number, percent))
             else:
-                id_ = next(self._ids)
-                added.append(_row(id_, entry, percent, clock))
-            self._sent[identity] = id_, percent
-        removed = [id_ for id_, _ in before.values()]
+                number = next(self._numbers)
+                added.append(_row(number, entry, note, clock))
+            self._sent[identity] = number, percent
+        removed = [number for number, _ in before.values()]
         return {"added": added, "rescored": rescored, "removed": removed}
 
 
-def _identity(entry: Entry) -> _Identity:
+def _identity(entry: Entry, note: str) -> _Identity:
     # Integers hash far faster than fractions do.
-    start, end = entry.start.as_integer_ratio(), entry.end.as_integer_ratio()
-    return entry.category, entry.origin, start, end
+    span = entry.start.as_integer_ratio(), entry.end.as_integer_ratio()
+    return entry.category, entry.origin, span, entry.given_id, entry.rating, entry.operator, note
 
 
-def _row(id_: int, entry: Entry, percent: int, clock: Clock) -> dict[str, object]:
+def _row(number: int, entry: Entry, note: str, clock: Clock) -> dict[str, object]:
     return {
-        "id": id_,
+        "number": number,
+        "id": entry.id,
         "category": entry.category,
-        "origin": entry.origin,
-        "percent": percent,
+        "origin": "note" if note else entry.origin,
+        "percent": entry.percent,
         "start": exact(entry.start),
         "end": exact(entry.end),
         "timecode": clock.timecode(entry.start),
+        "endTimecode": clock.timecode(entry.end),
+        "rating": entry.rating,
+        "operator": entry.operator,
+        "note": note,
     }

@@ -4,6 +4,8 @@ import json
 import signal
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -22,7 +24,7 @@ from savl.ui.server import listen
 from tests.ui.desk import PATIENCE_SECONDS, SHOT_FRAMES, SHOTS
 from tests.videos import read_number
 
-ROUTES = ("", "js/main.js", "setup", "export?format=csv")
+ROUTES = ("", "js/main.js", "setup", "export?format=csv", "search?text=cat")
 SOCKETS = ("control", "pictures")
 
 
@@ -58,6 +60,19 @@ def next_frame(pictures: ClientConnection) -> tuple[dict[str, object], int]:
     picture = from_jpeg(packet[past_header:])
     assert picture.shape == (90, 160, 3)
     return json.loads(packet[2:past_header]), read_number(picture)
+
+
+@contextmanager
+def savl_log(video: Path, project: Path, *options: str) -> Iterator[tuple[subprocess.Popen, str]]:
+    command = [sys.executable, "-m", "savl", "log", video, "-p", project, "--no-browser"]
+    command += ["--recogniser", "sift", *options]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as run:
+        try:
+            yield run, run.stdout.readline().strip()
+        finally:
+            run.kill()
 
 
 def test_every_route_needs_the_secret_its_own_host_and_its_own_origin(url: str) -> None:
@@ -146,19 +161,24 @@ def test_a_busy_port_is_one_clear_error() -> None:
         listen(taken.getsockname()[1])
 
 
+def test_a_chosen_host_is_served_and_still_needs_the_secret(
+    videos: list[Path], tmp_path: Path
+) -> None:
+    with savl_log(videos[1], tmp_path, "--host", "localhost") as (run, url):
+        assert get(f"{url}setup").status_code == HTTPStatus.OK
+        assert get(f"{origin_of(url)}/setup").status_code == HTTPStatus.FORBIDDEN
+        run.terminate()
+        assert "not encrypted" in run.communicate(timeout=PATIENCE_SECONDS)[1]
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_the_command_cleanly(stop: int, videos: list[Path], tmp_path: Path) -> None:
-    command = [sys.executable, "-m", "savl", "log", videos[1], "-p", tmp_path, "--no-browser"]
-    command += ["--recogniser", "sift"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as run:
-        try:
-            url = run.stdout.readline().strip()
-            with open_socket(url + "control"), open_socket(url + "pictures"):
-                run.send_signal(stop)
-                _, errors = run.communicate(timeout=PATIENCE_SECONDS)
-        finally:
-            run.kill()
+    with (
+        savl_log(videos[1], tmp_path) as (run, url),
+        open_socket(url + "control"),
+        open_socket(url + "pictures"),
+    ):
+        run.send_signal(stop)
+        _, errors = run.communicate(timeout=PATIENCE_SECONDS)
     assert run.returncode == 0
     assert "Traceback" not in errors

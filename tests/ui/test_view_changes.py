@@ -13,7 +13,7 @@ def test_an_entry_is_sent_once_and_then_only_its_changes() -> None:
         for second in range(3)
     )
     added = changes.of([kept, rescored, dropped], clock)["added"]
-    assert [(row["id"], row["start"]) for row in added] == [(0, "0/1"), (1, "1/1"), (2, "2/1")]
+    assert [(row["number"], row["start"]) for row in added] == [(0, "0/1"), (1, "1/1"), (2, "2/1")]
 
     later = changes.of([kept, replace(rescored, confidence=0.9)], clock)
     assert later == {"added": [], "rescored": [(1, 90)], "removed": [2]}

@@ -23,11 +23,34 @@ function seekOn(player, times) {
 export const GROUPS = {
   Logging: {
     nothingHere: { label: "Nothing here", keys: ["0"], run: ({ tagger }) => tagger.deny(null) },
-    undo: { label: "Undo", keys: ["Mod+z"], run: ({ tagger }) => tagger.undo() },
-    redo: { label: "Redo", keys: ["Mod+Shift+z", "Mod+y"], run: ({ tagger }) => tagger.redo() },
+    undo: { label: "Undo", keys: ["Mod+z"], run: ({ steps }) => steps.undo() },
+    redo: { label: "Redo", keys: ["Mod+Shift+z", "Mod+y"], run: ({ steps }) => steps.redo() },
+    note: { label: "Write a note", keys: ["m"], run: ({ notes }) => notes.open() },
+    editEntry: {
+      label: "Edit the entry here",
+      keys: ["e"],
+      run: ({ entryEditor }) => entryEditor.openHere(),
+    },
     addCategory: { label: "Add a category", keys: ["n"], run: ({ editor }) => editor.open() },
     export: { label: "Export", keys: ["Mod+e"], run: ({ exporter }) => exporter.open() },
+    settings: { label: "Settings", keys: [","], run: ({ settings }) => settings.open() },
     help: { label: "List the keys", keys: ["?"], run: ({ help }) => help.open() },
+  },
+  Checking: {
+    review: { label: "Review", keys: ["r"], run: ({ tabs }) => tabs.show("review") },
+    accept: { label: "Accept, in review", keys: ["Enter"], run: ({ queue }) => queue.accept() },
+    reject: {
+      label: "Reject, in review",
+      keys: ["Backspace", "Delete"],
+      run: ({ queue }) => queue.reject(),
+    },
+    search: { label: "Search", keys: ["/", "Mod+f"], run: ({ search }) => search.open() },
+    searchLike: {
+      label: "More like this frame",
+      keys: ["f"],
+      run: ({ search }) => search.likeThisFrame(),
+    },
+    showLog: { label: "Back to the log", keys: ["Escape"], run: ({ tabs }) => tabs.show("log") },
   },
   Playing: {
     playOrPause: {

@@ -35,7 +35,9 @@ export function bindKeyboard(parts) {
 export function bindButtons(parts) {
   // A clicked button takes no focus, so a later Enter cannot press it again by accident.
   addEventListener("mousedown", (event) => {
-    if (event.target.closest("button:not(dialog *)")) event.preventDefault();
+    if (!event.target.closest("button:not(dialog *)")) return;
+    event.preventDefault();
+    document.activeElement.blur();
   });
   for (const button of document.querySelectorAll("[data-action]")) {
     const { label, keys, run } = ACTIONS[button.dataset.action];
@@ -48,9 +50,13 @@ export function bindButtons(parts) {
   }
 }
 
-/** All typing happens in dialogs, and a list keeps the keys that work it. */
+/** Dialogs and text fields keep every key, and lists and buttons keep those that work them. */
 function belongsElsewhere({ target, key }) {
+  if (document.querySelector("dialog[open]")) return true;
+  // A dialog that has just closed keeps the focus until the next paint.
+  if (target.closest("dialog")) return false;
   const worksList =
-    target instanceof HTMLSelectElement && [" ", "ArrowUp", "ArrowDown"].includes(key);
-  return worksList || document.querySelector("dialog[open]") !== null;
+    target instanceof HTMLSelectElement && [" ", "ArrowUp", "ArrowDown", "Enter"].includes(key);
+  const worksButton = target instanceof HTMLButtonElement && key === "Enter";
+  return worksList || worksButton || target instanceof HTMLInputElement;
 }

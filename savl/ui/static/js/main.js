@@ -5,21 +5,30 @@ import { Link } from "./server/link.js";
 import { Outbox } from "./server/outbox.js";
 import { requestJson } from "./server/requests.js";
 import { Player } from "./state/player.js";
+import { preferences } from "./state/preferences.js";
 import { Project } from "./state/project.js";
+import { ReviewQueue } from "./state/review-queue.js";
+import { Steps } from "./state/steps.js";
 import { Tagger } from "./state/tagger.js";
 import { reportWatching } from "./state/watching.js";
 import { toSeconds } from "./time.js";
 import { showCategories } from "./views/categories.js";
 import { CategoryEditor } from "./views/category-editor.js";
+import { EntryEditor } from "./views/entry-editor.js";
 import { Exporter } from "./views/exporter.js";
 import { showFeedback } from "./views/feedback.js";
 import { GoTo } from "./views/go-to.js";
 import { Help } from "./views/help.js";
 import { LogList } from "./views/log-list.js";
+import { NoteEditor } from "./views/note-editor.js";
 import { warn } from "./views/notices.js";
+import { showReview } from "./views/review.js";
 import { Screen } from "./views/screen.js";
-import { showSources } from "./views/sources.js";
+import { Search } from "./views/search.js";
+import { Settings } from "./views/settings.js";
+import { Sources } from "./views/sources.js";
 import { showStatus } from "./views/status.js";
+import { Tabs } from "./views/tabs.js";
 import { Timeline } from "./views/timeline.js";
 import { showTransport } from "./views/transport.js";
 
@@ -31,24 +40,39 @@ function start({ sources: described, formats, limits }) {
     playhead: toSeconds(source.playhead),
   }));
   const control = new Link("control");
+  // Before the outbox listens, so that whatever it has kept is saved under the operator's name.
+  control.on("open", () => control.send({ kind: "hello", operator: preferences.operator }));
   const outbox = new Outbox(control);
+  const steps = new Steps(control, outbox);
   const player = new Player(new Link("pictures"), new Screen());
   const project = new Project(control, player);
-  const tagger = new Tagger(player, outbox);
+  const tagger = new Tagger(player, outbox, steps);
+  const queue = new ReviewQueue({ player, project, outbox, steps });
   const reportWatched = reportWatching(player, outbox);
 
-  const models = { control, outbox, player, project, tagger };
+  const models = { control, outbox, player, project, queue, steps, tagger };
+  const tabs = new Tabs();
+  const switcher = new Sources(models, sources);
+  const notes = new NoteEditor(models, limits);
+  const entryEditor = new EntryEditor({ ...models, notes }, limits);
   const parts = {
     ...models,
+    entryEditor,
+    notes,
+    tabs,
     editor: new CategoryEditor(models, limits),
     exporter: new Exporter(models, formats),
     goTo: new GoTo(models),
     help: new Help(models),
-    log: new LogList(models),
+    log: new LogList({ ...models, entryEditor }),
+    search: new Search({ ...models, sources: switcher, tabs }, limits),
+    settings: new Settings(models, limits),
     timeline: new Timeline(models),
   };
-  for (const show of [showCategories, showFeedback, showStatus, showTransport]) show(parts);
-  showSources(parts, sources);
+  for (const show of [showCategories, showFeedback, showReview, showStatus, showTransport]) {
+    show(parts);
+  }
+  switcher.resume();
   bindKeyboard(parts);
   bindButtons(parts);
 
@@ -66,4 +90,6 @@ function start({ sources: described, formats, limits }) {
   });
 }
 
-requestJson("setup").then(start, (error) => warn(error.message));
+requestJson("setup", { operator: preferences.operator }).then(start, (error) =>
+  warn(error.message),
+);

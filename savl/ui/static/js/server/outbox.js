@@ -5,7 +5,7 @@ const ID_WORDS = 4;
 
 /**
  * Keeps each action, through reconnections and reloads, until the server has answered it.
- * Emits "change", and "refusal" with the reason why an action was not saved.
+ * Emits "sent", "change", and "refusal" with the reason why an action was not saved.
  */
 export class Outbox extends Emitter {
   #link;
@@ -30,6 +30,7 @@ export class Outbox extends Emitter {
     const id = crypto.getRandomValues(new Uint32Array(ID_WORDS)).join("-");
     this.#unanswered.set(id, action);
     this.#link.send({ kind: "act", id, action });
+    this.emit("sent", { id, action });
     this.#changed();
     return id;
   }
@@ -37,6 +38,12 @@ export class Outbox extends Emitter {
   /** Like `send`, for a caller that shows the refusal itself. Resolves to it, or to null. */
   ask(action) {
     return new Promise((resolve) => this.#askers.set(this.send(action), resolve));
+  }
+
+  /** Like `ask`, but a refusal is thrown. */
+  async insist(action) {
+    const refusal = await this.ask(action);
+    if (refusal) throw new Error(refusal);
   }
 
   async emptied() {

@@ -1,24 +1,37 @@
 import { countUpTo, toSeconds } from "../time.js";
 
-/** One source's log, kept in order so that any moment of it is found quickly. */
+export const isFound = ({ origin }) => origin === "auto" || origin === "suggestion";
+
+/** How an action names an entry: as the operator saw it. */
+export function aboutEntry({ source, id, category, start, end, origin }) {
+  return { source, seen: { id, category, start, end, origin } };
+}
+
+/** One source's log with its notes, kept in order so that any moment of it is found quickly. */
 export class Entries {
-  #byId = new Map();
+  #byNumber = new Map();
   /** For each entry, the latest end of it and of all before it. */
   #reach = [];
   all = [];
   starts = [];
   suggestions = 0;
+  notes = 0;
+
+  constructor(source = null) {
+    this.source = source;
+  }
 
   /** Returns whether anything changed. */
   apply({ added, rescored, removed }) {
-    for (const [id, percent] of rescored) this.#byId.get(id).percent = percent;
+    for (const [number, percent] of rescored) this.#byNumber.get(number).percent = percent;
     if (!added.length && !removed.length) return rescored.length > 0;
-    for (const id of removed) this.#byId.delete(id);
+    for (const number of removed) this.#byNumber.delete(number);
     // Sorting what is nearly sorted takes one pass.
-    this.all = this.all.filter((entry) => this.#byId.has(entry.id));
+    this.all = this.all.filter((entry) => this.#byNumber.has(entry.number));
     for (const row of added) {
-      const entry = { ...row, from: toSeconds(row.start), until: toSeconds(row.end) };
-      this.#byId.set(entry.id, entry);
+      const [from, until] = [row.start, row.end].map(toSeconds);
+      const entry = { ...row, source: this.source, from, until };
+      this.#byNumber.set(entry.number, entry);
       this.all.push(entry);
     }
     this.all.sort((a, b) => a.from - b.from);
@@ -41,5 +54,6 @@ export class Entries {
       return reach;
     });
     this.suggestions = this.all.filter((entry) => entry.origin === "suggestion").length;
+    this.notes = this.all.filter((entry) => entry.note).length;
   }
 }

@@ -48,10 +48,10 @@ export class Player extends Emitter {
     return this.#wanted?.seconds ?? this.shown?.from ?? 0;
   }
 
-  open(source) {
+  open(source, seconds = source.playhead) {
     if (this.source) this.source.playhead = this.position;
     this.source = source;
-    this.seek(source.playhead);
+    this.seek(seconds);
     this.pause();
     this.emit("change");
   }

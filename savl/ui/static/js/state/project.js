@@ -23,7 +23,9 @@ export class Project extends Emitter {
   analysed = [];
   /** By category: its confidence at the playhead. */
   scores = {};
-  status = { learning: false, task: null, problems: [], undoable: false, redoable: false };
+  status = { learning: false, task: null, problems: [] };
+  /** How far the source's exported timecodes are moved, if they are. */
+  shift = null;
 
   constructor(link, player) {
     super();
@@ -54,8 +56,9 @@ export class Project extends Emitter {
     }, MS_BETWEEN_LOOKS);
   }
 
-  #update({ fresh, log, parts: { categories, cuts, analysed, ...status } }) {
-    if (fresh) this.entries = new Entries();
+  #update({ source, fresh, log, shift, parts: { categories, cuts, analysed, ...status } }) {
+    if (fresh) this.entries = new Entries(source);
+    this.shift = shift;
     const logChanged = this.entries.apply(log) || fresh;
     if (categories) this.categories = new Map(categories.map(identified));
     if (cuts) this.cuts = cuts.map(toSeconds);

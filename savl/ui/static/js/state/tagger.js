@@ -1,25 +1,29 @@
 import { Emitter } from "../emitter.js";
+import { Reaction } from "./reaction.js";
 
 /** Seconds of playback after which a tap has become a hold, and between reports of a hold. */
 const HOLD_AFTER = 0.35;
 const REPORT_EVERY = 2;
 
 /**
- * Turns presses into actions on the frame that is shown. Categories are named by id.
+ * Turns presses into actions on the frame that was meant. Categories are named by id.
  * Emits "said" with what was done, and "change" when a press opens or closes.
  */
 export class Tagger extends Emitter {
   #player;
   #outbox;
-  /** The ids of this page's tags and denials, latest last: what undo will take back. */
-  #statements = [];
+  #reaction;
   /** By category: the presses that are still down, or latched. */
   open = new Map();
 
-  constructor(player, outbox) {
+  constructor(player, outbox, steps) {
     super();
     this.#player = player;
     this.#outbox = outbox;
+    this.#reaction = new Reaction(player);
+    steps.on("undoing", (undone) => {
+      for (const [category, { id }] of this.open) if (id === undone) this.#close(category);
+    });
     player.on("frame", () => this.#reportHolds());
     player.on("leave", () => this.closeAll());
     player.on("end", () => this.closeAll());
@@ -27,7 +31,7 @@ export class Tagger extends Emitter {
 
   /** A category's key or button went down, with whichever modifiers. */
   press(category, { shiftKey = false, altKey = false } = {}) {
-    const frame = this.#player.shown;
+    const { frame } = this.#reaction;
     if (!frame) return;
     if (shiftKey) return this.deny(category);
     if (this.open.has(category)) return this.#close(category);
@@ -51,7 +55,7 @@ export class Tagger extends Emitter {
 
   /** The category, or with null every category, is not in this frame. */
   deny(category) {
-    const frame = this.#player.shown;
+    const { frame } = this.#reaction;
     if (!frame) return;
     for (const each of this.open.keys()) {
       if (category === null || each === category) this.#close(each, frame.time);
@@ -60,44 +64,30 @@ export class Tagger extends Emitter {
     this.emit("said", { what: category ? "deny" : "nothing", category, frame });
   }
 
-  undo() {
-    const undone = this.#statements.pop();
-    for (const [category, { id }] of this.open) if (id === undone) this.#close(category);
-    this.#outbox.send({ kind: "undo" });
-    this.emit("said", { what: "undo" });
-  }
-
-  redo() {
-    this.#statements.push(this.#outbox.send({ kind: "redo" }));
-    this.emit("said", { what: "redo" });
-  }
-
   #state(action, { source, time }) {
-    const id = this.#outbox.send({ ...action, source, time });
-    this.#statements.push(id);
-    return id;
+    return this.#outbox.send({ ...action, source, time });
   }
 
   #reportHolds() {
-    const { shown, speed } = this.#player;
+    const { frame } = this.#reaction;
     for (const press of this.open.values()) {
       const [since, wait] =
         press.reportedAt === null
           ? [press.frame.from, HOLD_AFTER]
           : [press.reportedAt, REPORT_EVERY];
-      if (shown.from - since < wait * speed) continue;
-      press.reportedAt = shown.from;
-      this.#outbox.send({ kind: "hold", tag: press.id, until: shown.end, released: false });
+      if (frame.from - since < wait * this.#player.speed) continue;
+      press.reportedAt = frame.from;
+      this.#outbox.send({ kind: "hold", tag: press.id, until: frame.end, released: false });
     }
   }
 
-  #close(category, end = this.#player.shown.end) {
+  #close(category, end = this.#reaction.frame.end) {
     const { id, frame, latched, reportedAt } = this.open.get(category);
-    const moved = this.#player.shown.from > frame.from;
+    const moved = this.#reaction.frame.from > frame.from;
     this.open.delete(category);
     if (reportedAt !== null || (latched && moved)) {
       this.#outbox.send({ kind: "hold", tag: id, until: moved ? end : frame.end, released: true });
-      this.emit("said", { what: "close", category, frame: this.#player.shown });
+      this.emit("said", { what: "close", category, frame: this.#reaction.frame });
     }
     this.emit("change");
   }

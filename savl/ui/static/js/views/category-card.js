@@ -1,8 +1,7 @@
 import { counted, instantiate, setText } from "../dom.js";
+import { activityOf, evidenceOf, needsOf, percent } from "./standing.js";
 
-const PERCENT = 100;
 const FLASH = [[{ opacity: 0.45 }, { opacity: 0 }], { duration: 300, easing: "ease-out" }];
-const ACTIVITIES = { waiting: "Waiting", suggesting: "Suggesting", logging: "Logging" };
 const PHASES = { bootstrapping: "Bootstrapping", updating: "Updating", manual: "Never learnt" };
 
 /** One category's button, its live confidence, and how far it has come. */
@@ -31,19 +30,26 @@ export class CategoryCard {
   }
 
   describe(category) {
-    const { name, key, description, colour, manual, phase, activity, tags, needs, sense } =
-      category;
+    const { name, key, description, colour, manual, phase, activity, tags, sense } = category;
     const parts = this.#parts;
     parts.card.style.setProperty("--colour", colour);
     parts.card.dataset.activity = manual ? "manual" : activity;
     setText(parts.name, name);
     setText(parts.key, key?.toUpperCase() ?? "·");
-    setText(parts.activity, manual ? "Manual" : ACTIVITIES[activity]);
+    setText(parts.activity, activityOf(category));
     setText(parts.phase, [PHASES[phase], ...(tags ? [counted(tags, "tag")] : [])].join(" · "));
-    setText(parts.needs, needs && `Needs ${needs}`);
+    setText(parts.needs, needsOf(category));
+    setText(parts.evidence, evidenceOf(category));
     setText(parts.sense, sense ? `Stills: ${sense}` : "");
     // A crowded card has no room for these.
-    const lines = [parts.name, parts.activity, parts.needs, parts.phase, parts.sense];
+    const lines = [
+      parts.name,
+      parts.activity,
+      parts.needs,
+      parts.evidence,
+      parts.phase,
+      parts.sense,
+    ];
     parts.card.title = [...lines.map((line) => line.textContent), description]
       .filter(Boolean)
       .join("\n");
@@ -61,7 +67,7 @@ export class CategoryCard {
 
   showScore(confidence) {
     const known = confidence !== undefined;
-    setText(this.#parts.score, known ? `${Math.round(confidence * PERCENT)}%` : "");
+    setText(this.#parts.score, known ? `${percent(confidence)}%` : "");
     this.#parts.level.style.transform = `scaleX(${confidence ?? 0})`;
   }
 
@@ -81,6 +87,6 @@ export class CategoryCard {
 
 function placeMark(mark, confidence, verb) {
   mark.hidden = confidence === null;
-  mark.style.left = `${confidence * PERCENT}%`;
-  mark.title = `${verb} from ${Math.round(confidence * PERCENT)}%`;
+  mark.style.left = `${percent(confidence)}%`;
+  mark.title = `${verb} from ${percent(confidence)}%`;
 }

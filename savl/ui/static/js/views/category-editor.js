@@ -1,6 +1,7 @@
 import { byId, setText } from "../dom.js";
 import { requestJson } from "../server/requests.js";
 import { FormDialog } from "./form-dialog.js";
+import { activityOf, evidenceOf, needsOf } from "./standing.js";
 
 const BLANK = { name: "", key: "", description: "", synset: null, manual: false };
 
@@ -21,9 +22,13 @@ export class CategoryEditor {
   }
 
   open(id = null) {
-    const { name, key, description, synset, manual } = this.#project.categories.get(id) ?? BLANK;
+    const category = this.#project.categories.get(id);
+    const { name, key, description, synset, manual } = category ?? BLANK;
     this.#editing = id;
     setText(byId("editor-title"), id ? "Edit category" : "Add a category");
+    // A crowded card has no room for this, and a finger cannot point at it.
+    const standing = category ? [activityOf, needsOf, evidenceOf].map((say) => say(category)) : [];
+    setText(byId("editor-standing"), standing.filter(Boolean).join("\n"));
     this.#fields.name.value = name;
     this.#fields.key.value = key ?? "";
     this.#fields.key.placeholder = id ? "None" : "Auto";
@@ -57,7 +62,7 @@ export class CategoryEditor {
 
   async #save() {
     const { name, key, description, synset, manual } = this.#fields;
-    const refusal = await this.#outbox.ask({
+    await this.#outbox.insist({
       kind: "save-category",
       category: this.#editing,
       name: name.value,
@@ -66,6 +71,5 @@ export class CategoryEditor {
       synset: synset.value || null,
       manual: manual.checked,
     });
-    if (refusal) throw new Error(refusal);
   }
 }

@@ -8,15 +8,17 @@ const WORDING = {
   close: (name) => `${name} out`,
   deny: (name) => `Not ${name}`,
   nothing: () => "Nothing here",
+  accept: (name) => `${name} accepted`,
   undo: () => "Undo",
   redo: () => "Redo",
 };
 
 /** Answers each press at once, on the picture, where the operator is looking. */
-export function showFeedback({ tagger, project }) {
+export function showFeedback({ tagger, steps, queue, project }) {
   const feedback = byId("feedback");
   let fading;
-  tagger.on("said", ({ what, category, frame }) => {
+
+  function show({ what, category, frame }) {
     const { name, colour = "" } = project.categories.get(category) ?? {};
     feedback.dataset.what = what;
     feedback.style.setProperty("--colour", colour);
@@ -24,5 +26,7 @@ export function showFeedback({ tagger, project }) {
     setText(byId("feedback-time"), frame?.timecode ?? "");
     fading?.cancel();
     fading = feedback.animate(FADE, LINGER);
-  });
+  }
+
+  for (const speaker of [tagger, steps, queue]) speaker.on("said", show);
 }

@@ -30,6 +30,10 @@ export class FormDialog {
     this.#dialog.showModal();
   }
 
+  close() {
+    this.#dialog.close();
+  }
+
   complain(error) {
     setText(this.#problem, error.message);
   }

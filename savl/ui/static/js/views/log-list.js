@@ -1,14 +1,10 @@
-import { arrange, byId, counted, instantiate, setText } from "../dom.js";
-import { countUpTo, duration } from "../time.js";
+import { arrange, byId, counted, setText } from "../dom.js";
+import { countUpTo } from "../time.js";
+import { fillRow, makeRow } from "./entry-row.js";
 
 const SPARE_ROWS = 4;
 /** How long the list stays where the operator has put it before it follows the playhead again. */
 const HANDS_OFF_MS = 3000;
-const ORIGINS = {
-  operator: () => "You",
-  auto: (percent) => `Auto ${percent}%`,
-  suggestion: (percent) => `Maybe ${percent}%`,
-};
 
 /** The log. Only the rows in sight exist, so its length costs nothing. */
 export class LogList {
@@ -18,12 +14,17 @@ export class LogList {
   #rows = new Map();
   #player;
   #project;
+  #rowActions;
   #followed = null;
   #handledAt = -Infinity;
 
-  constructor({ player, project }) {
+  constructor({ player, project, entryEditor }) {
     this.#player = player;
     this.#project = project;
+    this.#rowActions = {
+      go: (entry) => player.seek(entry.from),
+      edit: (entry) => entryEditor.open(entry),
+    };
     project.on("log", () => this.#logChanged());
     project.on("categories", () => this.#draw());
     player.on("frame", () => this.#follow());
@@ -38,8 +39,8 @@ export class LogList {
   }
 
   #logChanged() {
-    const { all, suggestions } = this.#project.entries;
-    const logged = counted(all.length - suggestions, "entry", "entries");
+    const { all, suggestions, notes } = this.#project.entries;
+    const logged = counted(all.length - suggestions - notes, "entry", "entries");
     setText(byId("log-count"), suggestions ? `${logged} · ${suggestions} suggested` : logged);
     byId("no-entries").hidden = all.length > 0;
     this.#list.style.height = `${all.length * this.#rowHeight}px`;
@@ -64,7 +65,7 @@ export class LogList {
     const past = Math.ceil((scrollTop + clientHeight) / this.#rowHeight) + SPARE_ROWS;
     const inSight = this.#project.entries.all.slice(first, past);
     this.#rows = new Map(
-      inSight.map((entry) => [entry, this.#rows.get(entry) ?? this.#row(entry)]),
+      inSight.map((entry) => [entry, this.#rows.get(entry) ?? makeRow(entry, this.#rowActions)]),
     );
     inSight.forEach((entry, offset) => {
       this.#fill(this.#rows.get(entry), entry, first + offset);
@@ -76,23 +77,11 @@ export class LogList {
     this.#markCurrent();
   }
 
-  #row(entry) {
-    const row = instantiate("row");
-    row.root.dataset.origin = entry.origin;
-    row.timecode.textContent = entry.timecode;
-    row.duration.textContent = duration(entry.until - entry.from);
-    row.seek.addEventListener("click", () => this.#player.seek(entry.from));
-    return row;
-  }
-
   #fill(row, entry, index) {
-    const { name = "", colour = "" } = this.#project.categories.get(entry.category) ?? {};
+    fillRow(row, entry, this.#project.categories);
     row.root.style.top = `${index * this.#rowHeight}px`;
-    row.root.style.setProperty("--colour", colour);
     row.root.ariaPosInSet = index + 1;
     row.root.ariaSetSize = this.#project.entries.all.length;
-    setText(row.name, name);
-    setText(row.origin, ORIGINS[entry.origin](entry.percent));
   }
 
   #markCurrent() {

@@ -4,28 +4,51 @@ import { elapsed } from "../time.js";
 const STORAGE_KEY = `source ${location.pathname}`;
 const RATE_DECIMALS = 3;
 
-/** The source's name and format, and a switcher if there are several. Opens the first. */
-export function showSources({ player }, sources) {
-  const switcher = byId("source");
-  switcher.append(...sources.map(({ name, id }) => new Option(name, id)));
-  switcher.hidden = sources.length === 1;
-  byId("source-name").hidden = !switcher.hidden;
+/** The source's name and format, and a switcher if there are several. */
+export class Sources {
+  #switcher = byId("source");
+  #player;
+  #all;
 
-  function open(id) {
-    const source = sources.find((each) => each.id === id) ?? sources[0];
+  constructor({ player }, sources) {
+    this.#player = player;
+    this.#all = sources;
+    this.#switcher.append(...sources.map(({ name, id }) => new Option(name, id)));
+    this.#switcher.hidden = !this.several;
+    byId("source-name").hidden = this.several;
+    this.#switcher.addEventListener("change", () => {
+      this.open(this.#switcher.value);
+      this.#switcher.blur();
+    });
+  }
+
+  get several() {
+    return this.#all.length > 1;
+  }
+
+  nameOf(id) {
+    return this.#find(id).name;
+  }
+
+  /** Open the source that this tab last showed, or else the first. */
+  resume() {
+    this.open(sessionStorage.getItem(STORAGE_KEY));
+  }
+
+  /** At `seconds`, or else where it was left. */
+  open(id, seconds) {
+    const source = this.#find(id);
     const { name, width, height, rate, duration } = source;
     const format = [`${width}×${height}`, `${Number(rate.toFixed(RATE_DECIMALS))} fps`];
     sessionStorage.setItem(STORAGE_KEY, source.id);
-    switcher.value = source.id;
+    this.#switcher.value = source.id;
     document.title = `${name} – SAVL`;
     setText(byId("source-name"), name);
     setText(byId("source-format"), [...format, elapsed(duration)].join(" · "));
-    player.open(source);
+    this.#player.open(source, seconds);
   }
 
-  switcher.addEventListener("change", () => {
-    open(switcher.value);
-    switcher.blur();
-  });
-  open(sessionStorage.getItem(STORAGE_KEY));
+  #find(id) {
+    return this.#all.find((each) => each.id === id) ?? this.#all[0];
+  }
 }

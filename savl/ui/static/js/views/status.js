@@ -1,7 +1,7 @@
 import { byId, element, setText } from "../dom.js";
 
 /** Whether everything is saved and learnt, slow work, problems, and what can be undone. */
-export function showStatus({ control, outbox, project }) {
+export function showStatus({ control, outbox, project, steps }) {
   function showSaving() {
     const kept = outbox.size ? `, ${outbox.size} to save` : "";
     const [state, text] = !control.online
@@ -10,9 +10,11 @@ export function showStatus({ control, outbox, project }) {
         ? ["busy", "Saving"]
         : ["done", "Saved"];
     showState(byId("saving"), state, text);
-    // Actions on their way may have made either possible.
-    byId("undo").disabled = !project.status.undoable && !outbox.size;
-    byId("redo").disabled = !project.status.redoable;
+  }
+
+  function showSteps() {
+    byId("undo").disabled = !steps.done.length;
+    byId("redo").disabled = !steps.undone.length;
   }
 
   function showLearning() {
@@ -31,7 +33,7 @@ export function showStatus({ control, outbox, project }) {
   control.on("open", showSaving);
   control.on("close", showSaving);
   outbox.on("change", showSaving);
-  project.on("status", showSaving);
+  steps.on("change", showSteps);
   project.on("status", showLearning);
 }
 

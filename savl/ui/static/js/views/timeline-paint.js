@@ -1,14 +1,14 @@
 // Draws the timeline's canvases. A `scale` is the stretch in sight and its width in pixels.
 
-import { countUpTo, elapsed } from "../time.js";
+import { countUpTo } from "../time.js";
 
-const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400];
-const LEAST_TICK_GAP = 72;
 const LABEL = { x: 5, y: 13, font: "11px" };
 const ANALYSED_HEIGHT = 3;
 const CUT_HEIGHT = 8;
 /** Cuts that are closer than this on average would only be a grey wash. */
 const LEAST_CUT_GAP = 4;
+const NOTE_RADIUS = 4;
+const CURVE = { inset: 2, opacity: 0.45 };
 const BAR_INSET = 4;
 const BAR_RADIUS = 2;
 /** A narrower bar has no room for an outline. */
@@ -19,17 +19,14 @@ const LOOKS = {
   suggestion: { fill: 0, narrowFill: 0.35, inset: 2, dash: [3, 2] },
 };
 
-export function paintRuler(canvas, scale, { cuts, analysed }) {
+export function paintRuler(canvas, scale, { cuts, analysed, entries }, { ticks }) {
   const { context, height, style, x } = prepare(canvas, scale);
-  const pixelsASecond = scale.width / scale.span;
-  const step =
-    TICK_SECONDS.find((seconds) => seconds * pixelsASecond >= LEAST_TICK_GAP) ?? scale.span;
   context.font = `${LABEL.font} ${style("font-family")}`;
-  for (let tick = Math.floor(scale.from / step) * step; x(tick) < scale.width; tick += step) {
+  for (const [tick, timecode] of ticks) {
     context.fillStyle = style("--line-strong");
     context.fillRect(x(tick), 0, 1, LABEL.y + 1);
     context.fillStyle = style("--text-dim");
-    context.fillText(elapsed(tick), x(tick) + LABEL.x, LABEL.y);
+    context.fillText(timecode, x(tick) + LABEL.x, LABEL.y);
   }
   context.fillStyle = style("--analysed");
   for (const [from, until] of analysed) {
@@ -39,9 +36,16 @@ export function paintRuler(canvas, scale, { cuts, analysed }) {
   for (const cut of cutsInSight(cuts, scale)) {
     context.fillRect(x(cut), height - CUT_HEIGHT, 1, CUT_HEIGHT);
   }
+  context.fillStyle = style("--text");
+  for (const { note, from } of entries.during(scale.from, scale.from + scale.span)) {
+    if (!note) continue;
+    context.beginPath();
+    context.arc(x(from), height - NOTE_RADIUS - 1, NOTE_RADIUS, 0, 2 * Math.PI);
+    context.fill();
+  }
 }
 
-export function paintLanes(canvas, scale, { categories, entries, cuts }) {
+export function paintLanes(canvas, scale, { categories, entries, cuts }, { seconds, confidences }) {
   const { context, height, style, x } = prepare(canvas, scale);
   const laneHeight = Number.parseFloat(style("--lane-height"));
   context.fillStyle = style("--line");
@@ -53,6 +57,11 @@ export function paintLanes(canvas, scale, { categories, entries, cuts }) {
     ]),
   );
   for (const { top } of lanes.values()) context.fillRect(0, top + laneHeight - 1, scale.width, 1);
+  for (const [id, { colour, top }] of lanes) {
+    const y = (share) => top + CURVE.inset + (1 - share) * (laneHeight - 2 * CURVE.inset - 1);
+    const points = (confidences[id] ?? []).map((share, index) => [x(seconds[index]), y(share)]);
+    paintCurve(context, colour, points);
+  }
 
   for (const entry of entries.during(scale.from, scale.from + scale.span)) {
     const lane = lanes.get(entry.category);
@@ -66,6 +75,18 @@ export function paintLanes(canvas, scale, { categories, entries, cuts }) {
     context.fillStyle = context.strokeStyle = lane.colour;
     paintBar(context, look, left, lane.top + inset, right - left, laneHeight - 2 * inset - 1);
   }
+}
+
+/** In steps, since a score stands from its sample up to the next. */
+function paintCurve(context, colour, points) {
+  context.beginPath();
+  points.forEach(([x, y], index) => {
+    context.lineTo(x, y);
+    context.lineTo(points[index + 1]?.[0] ?? x, y);
+  });
+  context.strokeStyle = colour;
+  context.globalAlpha = CURVE.opacity;
+  context.stroke();
 }
 
 function paintBar(context, { fill, narrowFill, dash }, left, top, width, height) {

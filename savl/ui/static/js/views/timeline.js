@@ -1,4 +1,5 @@
 import { byId, element, setText } from "../dom.js";
+import { TimelineDetail } from "../server/timeline-detail.js";
 import { clamp } from "../time.js";
 import { paintLanes, paintRuler } from "./timeline-paint.js";
 
@@ -11,6 +12,7 @@ const PERCENT = 100;
 /** A lane for each category under a ruler. Only the playhead and open presses move each frame. */
 export class Timeline {
   #ruler = byId("ruler");
+  #detail = new TimelineDetail();
   #player;
   #project;
   #tagger;
@@ -26,11 +28,14 @@ export class Timeline {
     project.on("categories", () => this.#nameLanes());
     project.on("footage", () => this.#showAnalysed());
     for (const type of ["categories", "footage", "log"]) project.on(type, () => this.#paintSoon());
+    project.on("status", () => this.#refreshDetail());
+    this.#detail.on("change", () => this.#paintSoon());
     player.on("change", () => this.#fitNewSource());
     player.on("frame", () => this.#follow());
     tagger.on("change", () => this.#placeOverlays());
     new ResizeObserver(([{ contentRect }]) => {
       this.#scale.width = contentRect.width;
+      this.#refreshDetail();
       this.#paintSoon();
     }).observe(this.#ruler);
     for (const surface of [this.#ruler, byId("lanes")]) this.#listenTo(surface);
@@ -88,7 +93,12 @@ export class Timeline {
 
   #show(from, span) {
     Object.assign(this.#scale, { from: clamp(from, 0, this.#source.duration - span), span });
+    this.#refreshDetail();
     this.#paintSoon();
+  }
+
+  #refreshDetail() {
+    this.#detail.refresh(this.#source.id, this.#scale);
   }
 
   #paintSoon() {
@@ -96,8 +106,8 @@ export class Timeline {
     this.#paintIsDue = true;
     requestAnimationFrame(() => {
       this.#paintIsDue = false;
-      paintRuler(this.#ruler, this.#scale, this.#project);
-      paintLanes(byId("lanes"), this.#scale, this.#project);
+      paintRuler(this.#ruler, this.#scale, this.#project, this.#detail.latest);
+      paintLanes(byId("lanes"), this.#scale, this.#project, this.#detail.latest);
       this.#placeOverlays();
     });
   }

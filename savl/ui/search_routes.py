@@ -1,0 +1,52 @@
+"""Searching the open sources, and thumbnails of what is found."""
+
+import threading
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from savl.media.pictures import to_jpeg
+from savl.pipeline.search import Hit, search_like, search_text, text_search_caveat
+from savl.pipeline.session import Session
+from savl.ui.fields import Id, Text, Time, exact, open_clip
+
+_THUMBNAIL_SIDE = 320
+
+
+def search_routes(session: Session) -> APIRouter:
+    """None is a coroutine, so all run on worker threads."""
+    router, logbook = APIRouter(), session.logbook
+    # A page asks for many thumbnails at once, and playback must keep its share of the processor.
+    one_at_a_time = threading.Lock()
+
+    def described(hits: list[Hit], caveat: str | None = None) -> dict[str, object]:
+        rows = [
+            {
+                "source": hit.source,
+                "time": exact(hit.best),
+                "timecode": session.clips[hit.source].clock.timecode(hit.best),
+                "note": hit.note,
+            }
+            for hit in hits
+        ]
+        return {"hits": rows, "caveat": caveat}
+
+    @router.get("/search")
+    def by_text(text: Annotated[Text, Query()]) -> dict[str, object]:
+        hits = search_text(logbook, text, among=list(session.clips))
+        return described(hits, text_search_caveat(logbook))
+
+    @router.get("/search-like")
+    def by_example(
+        source: Annotated[Id, Query()], time: Annotated[Time, Query()]
+    ) -> dict[str, object]:
+        clip = open_clip(session, source)
+        return described(search_like(logbook, clip.id, time, among=list(session.clips)))
+
+    @router.get("/thumbnail")
+    def thumbnail(source: Annotated[Id, Query()], time: Annotated[Time, Query()]) -> Response:
+        with one_at_a_time, open_clip(session, source).open(threads=1) as video:
+            picture = video.frame_at(time).picture(_THUMBNAIL_SIDE)
+        return Response(to_jpeg(picture), media_type="image/jpeg")
+
+    return router

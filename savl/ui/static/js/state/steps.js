@@ -1,0 +1,53 @@
+import { Emitter } from "../emitter.js";
+
+const UNDOABLE = new Set([
+  ...["tag", "deny", "revise", "delete", "accept-all"],
+  ...["add-note", "change-note", "shift"],
+]);
+
+/**
+ * The ids of the actions that the operator can undo and redo, latest last. An undo names its
+ * target, so one that is delivered late or twice can never take back something else.
+ *
+ * Emits "change", "undoing" with the target, and "said".
+ */
+export class Steps extends Emitter {
+  #outbox;
+  done = [];
+  undone = [];
+
+  constructor(link, outbox) {
+    super();
+    this.#outbox = outbox;
+    outbox.on("sent", ({ id, action }) => {
+      if (UNDOABLE.has(action.kind)) this.#set({ done: [...this.done, id], undone: [] });
+    });
+    // While actions are on their way, the page knows more than the server does.
+    for (const kind of ["welcome", "answer"]) {
+      link.on(kind, ({ steps }) => steps && !outbox.size && this.#set(steps));
+    }
+  }
+
+  undo() {
+    this.emit("undoing", this.done.at(-1));
+    this.#move("undo", this.done, this.undone);
+  }
+
+  redo() {
+    this.#move("redo", this.undone, this.done);
+  }
+
+  #move(kind, from, to) {
+    const target = from.pop();
+    if (!target) return;
+    to.push(target);
+    this.#outbox.send({ kind, target });
+    this.emit("said", { what: kind });
+    this.emit("change");
+  }
+
+  #set({ done, undone }) {
+    Object.assign(this, { done, undone });
+    this.emit("change");
+  }
+}

@@ -1,0 +1,42 @@
+import { byId, setText } from "../dom.js";
+import { preferences, savePreferences } from "../state/preferences.js";
+import { FormDialog } from "./form-dialog.js";
+
+/** The operator's name and reaction offset, and the shift of this source's timecodes. */
+export class Settings {
+  #dialog = new FormDialog("settings", () => this.#save());
+  #fields = this.#dialog.fields;
+  #project;
+  #outbox;
+
+  constructor({ project, outbox }, limits) {
+    this.#project = project;
+    this.#outbox = outbox;
+    this.#fields.operator.maxLength = limits.operator;
+    setText(byId("operator"), preferences.operator);
+    project.on("status", () => {
+      setText(byId("shift"), project.shift ? `Exports shifted ${project.shift}` : "");
+    });
+  }
+
+  open() {
+    this.#fields.operator.value = preferences.operator;
+    this.#fields.reaction.value = preferences.reactionSeconds;
+    this.#fields.shift.value = this.#fields.shift.defaultValue = this.#project.shift ?? "";
+    this.#dialog.open();
+  }
+
+  async #save() {
+    const { operator, reaction, shift } = this.#fields;
+    if (shift.value !== shift.defaultValue) {
+      const { source } = this.#project.entries;
+      await this.#outbox.insist({ kind: "shift", source, offset: shift.value.trim() || "0" });
+    }
+    savePreferences({ reactionSeconds: Number(reaction.value) });
+    if (operator.value.trim() === preferences.operator) return;
+    // What the last operator did is saved under their name before the next takes the page over.
+    await this.#outbox.emptied();
+    savePreferences({ operator: operator.value.trim() });
+    location.reload();
+  }
+}
