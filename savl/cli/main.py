@@ -17,6 +17,7 @@ from savl.cli import (
     probe,
     scan,
     search,
+    shift,
 )
 from savl.cli.terminal import remark
 from savl.errors import SavlError
@@ -33,6 +34,7 @@ app.command()(log.log)
 app.command()(scan.scan)
 app.command()(export.export)
 app.command()(search.search)
+app.command()(shift.shift)
 app.add_typer(category.app, name="category")
 app.command()(probe.probe)
 app.command("eval")(evaluate.evaluate)
