@@ -29,13 +29,20 @@ export class LogList {
     project.on("categories", () => this.#draw());
     player.on("frame", () => this.#follow());
     this.#scroller.addEventListener("scroll", () => this.#draw());
-    new ResizeObserver(() => this.#draw()).observe(this.#scroller);
+    new ResizeObserver(() => this.#resized()).observe(this.#scroller);
     for (const type of ["wheel", "pointermove", "pointerdown", "touchmove"]) {
       const note = (event) => {
         this.#handledAt = event.timeStamp;
       };
       this.#scroller.addEventListener(type, note, { passive: true });
     }
+  }
+
+  /** Hiding the list behind another tab loses its place. */
+  #resized() {
+    this.#followed = null;
+    this.#follow();
+    this.#draw();
   }
 
   #logChanged() {
