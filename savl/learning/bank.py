@@ -1,6 +1,6 @@
 """The bank of one-vs-all machines."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -175,7 +175,7 @@ class Bank:
         return np.ascontiguousarray(padded[np.ix_(rows, columns)])
 
 
-def _pictured(stills: Sequence[Example]) -> Mapping[Hashable, list[str]]:
-    """What each still shows, which is all that the space depends on."""
+def _pictured(stills: Sequence[Example]) -> list[tuple[Hashable, set[str]]]:
+    """The stills' order and what each shows, which is all that the space depends on."""
     yes = Label.YES
-    return {s.key: [name for name, label in s.labels.items() if label == yes] for s in stills}
+    return [(s.key, {name for name, label in s.labels.items() if label == yes}) for s in stills]

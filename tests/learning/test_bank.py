@@ -1,0 +1,129 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from savl.learning.bank import Bank, BankSettings
+from savl.learning.examples import Label, Syllabus
+from savl.learning.kernels import Kernel
+from savl.learning.warp import WarpSettings
+from tests.learning.world import SHAPE, SUBJECTS, Names, World
+
+WARP = WarpSettings(rank=24, step=0.2, margin=1)
+SETTINGS = {
+    "linear": BankSettings(),
+    "warped": BankSettings(warp=WARP),
+    "warped rbf": BankSettings(warp=WARP, kernel=Kernel(kind="rbf", warped_share=0.3)),
+}
+
+
+@pytest.fixture(params=SETTINGS)
+def settings(request):
+    return SETTINGS[request.param]
+
+
+def stills_of(world, subjects):
+    return tuple(world.still(subject) for subject in subjects for _ in range(6))
+
+
+def frames_of(world, subjects):
+    return tuple(map(world.frame, subjects))
+
+
+def relabelled(frames, index, **labels):
+    changed = replace(frames[index], labels={**frames[index].labels, **labels})
+    return (*frames[:index], changed, *frames[index + 1 :])
+
+
+def held_out_by_shot(bank):
+    held_out = bank.held_out()
+    return held_out.scores[:, np.argsort(held_out.shots)]
+
+
+EDITS = {
+    "nothing": lambda world, old: {},
+    "undo the last tag": lambda world, old: {"tagged": old.tagged[:-1]},
+    "undo an early tag": lambda world, old: {"tagged": old.tagged[:2] + old.tagged[3:]},
+    "undo every tag": lambda world, old: {"tagged": ()},
+    "relabel": lambda world, old: {
+        "tagged": relabelled(old.tagged, 33, cat=Label.NO, dog=Label.YES)
+    },
+    "a burst of tags": lambda world, old: {"tagged": old.tagged + frames_of(world, SUBJECTS * 5)},
+    "watch other frames": lambda world, old: {"watched": frames_of(world, ["boat"] * 3)},
+    "tag a watched frame": lambda world, old: {"tagged": old.tagged + old.watched, "watched": ()},
+    "add a category": lambda world, old: {"categories": SUBJECTS[::-1]},
+    "remove a category": lambda world, old: {"categories": old.categories[1:]},
+    "new stills": lambda world, old: {"stills": stills_of(world, SUBJECTS)},
+    "the same stills in another order": lambda world, old: {"stills": old.stills[::-1]},
+    "no stills": lambda world, old: {"stills": ()},
+    "a prior": lambda world, old: {"prior": Names([world.centres[c] for c in old.categories])},
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_a_bank_taught_tag_by_tag_equals_a_fresh_one(settings, edit):
+    world, categories = World(), SUBJECTS[:3]
+    tagged = frames_of(world, categories * 12)  # Enough for the warp to save a checkpoint.
+    syllabus = Syllabus(categories, stills_of(world, categories), watched=(world.frame("boat"),))
+    bank = Bank(settings, SHAPE)
+    for count in range(len(tagged) + 1):
+        bank.learn(syllabus := replace(syllabus, tagged=tagged[:count]))
+    syllabus = replace(syllabus, **EDITS[edit](world, syllabus))
+    fresh, probes = Bank(settings, SHAPE), np.vstack([world.vectors(s, 5) for s in SUBJECTS])
+
+    scores, expected = bank.learn(syllabus).score(probes), fresh.learn(syllabus).score(probes)
+
+    np.testing.assert_allclose(scores, expected, atol=0.01)
+    np.testing.assert_allclose(held_out_by_shot(bank), held_out_by_shot(fresh), atol=0.05)
+
+
+def test_a_model_does_not_change_when_the_bank_learns_more(settings):
+    world, bank = World(), Bank(settings, SHAPE)
+    syllabus = Syllabus(SUBJECTS, stills_of(world, SUBJECTS), frames_of(world, SUBJECTS))
+    model, probes = bank.learn(syllabus), world.vectors("cat", 5)
+    before = model.score(probes)
+
+    bank.learn(replace(syllabus, tagged=syllabus.tagged + frames_of(world, SUBJECTS)))
+
+    np.testing.assert_array_equal(model.score(probes), before)
+
+
+def test_stills_alone_recognise_frames(settings):
+    world = World()
+    model = Bank(settings, SHAPE).learn(Syllabus(SUBJECTS, stills_of(world, SUBJECTS)))
+
+    assert model.score(world.vectors("car", 20)).argmax(axis=1).tolist() == [2] * 20
+
+
+def test_a_category_is_untrained_until_it_has_both_classes(settings):
+    world, bank = World(), Bank(settings, SHAPE)
+    cat, dog = frames_of(world, ["cat", "dog"])
+
+    assert bank.learn(Syllabus(SUBJECTS)).trained == []
+    assert bank.learn(Syllabus(SUBJECTS, tagged=(cat,))).trained == []
+    model = bank.learn(Syllabus(SUBJECTS, tagged=(cat, dog)))
+    assert model.trained == ["cat", "dog"]
+    assert np.isnan(model.score(world.vectors("car", 1))).tolist() == [[False, False, True, True]]
+
+
+def test_held_out_scores_cannot_memorise_shots(settings):
+    """Labels that have nothing to do with the pictures can be learnt only by heart."""
+    world = World(noise=2)
+    shots = [world.frame("boat", tagged_as=name) for name in ("cat", "dog") * 40]
+    tagged = tuple(replace(shot, key=(shot.key, copy)) for shot in shots for copy in range(2))
+    bank, truth = Bank(settings, SHAPE), [frame.label("cat") == Label.YES for frame in tagged]
+
+    model = bank.learn(Syllabus(("cat", "dog"), stills_of(world, ["cat", "dog"]), tagged))
+
+    assert roc_auc_score(truth, model.score(np.stack([f.vector for f in tagged]))[:, 0]) > 0.9
+    assert roc_auc_score(truth, bank.held_out().scores[0]) < 0.65
+
+
+def test_held_out_scores_show_what_can_be_learnt(settings):
+    world, bank = World(), Bank(settings, SHAPE)
+    bank.learn(Syllabus(SUBJECTS, stills_of(world, SUBJECTS), frames_of(world, SUBJECTS * 5)))
+
+    held_out = bank.held_out()
+
+    np.testing.assert_array_equal(held_out.scores > 0, held_out.labels == Label.YES)
