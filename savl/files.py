@@ -22,13 +22,24 @@ def cache_folder() -> Path:
 
 @contextmanager
 def written_whole(destination: Path) -> Iterator[Path]:
-    """Yield a path to write to, which replaces `destination` only if the block succeeds."""
-    draft = destination.with_name(f".savl-{secrets.token_hex(4)}{destination.suffix}")
+    """Yield a path to write to, which replaces `destination` only if the block succeeds.
+
+    A link is followed, and a pipe or a device is written to directly: neither is ever replaced.
+    """
     try:
-        yield draft
-        draft.replace(destination)
+        if destination.exists() and not destination.is_file():
+            yield destination
+        else:
+            yield from _by_way_of_a_draft(Path(os.path.realpath(destination)), destination.suffix)
     except OSError as error:
         raise UnwritableError(f"{destination} cannot be written: {error.strerror}.") from error
+
+
+def _by_way_of_a_draft(target: Path, suffix: str) -> Iterator[Path]:
+    draft = target.with_name(f".savl-{secrets.token_hex(4)}{suffix}")
+    try:
+        yield draft
+        draft.replace(target)
     finally:
         with suppress(OSError):
             draft.unlink()
