@@ -2,7 +2,10 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,20 +13,35 @@ from savl.errors import SavlError
 
 MAX_BYTES = 20_000_000
 _DELIMITERS = ",;\t"
+_MISSPELT_LIKENESS = 0.8
+_GROUPED_OR_DECIMAL = re.compile(r"[1-9]\d{0,2},\d{3}")
+_GROUPED = re.compile(r"\d{1,3}([,.\s])\d{3}(\1\d{3})*(?!\1)[,.]\d+")
+_DECIMAL_COMMA = re.compile(r"[\d:]+,\d+(E[+-]?\d\d?)?", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"\d+(\.\d+)?E[+-]?\d\d?", re.IGNORECASE)
 
 Row = TypeVar("Row")
 
 
 def read_table(
-    path: Path, required: Sequence[str], convert: Callable[[dict[str, str]], Row]
+    path: Path,
+    required: Sequence[str],
+    convert: Callable[[dict[str, str]], Row],
+    optional: Sequence[str] = (),
 ) -> list[Row]:
     """Convert each row under the first line that names the `required` columns.
 
     `convert` is given trimmed cells by lower-case column name. A `SavlError` from it gains the
-    file's name and the line's number.
+    file's name and the line's number. Other columns are allowed, unless one looks like an
+    `optional` column misnamed: ignoring that would quietly change what the rows mean.
     """
     rows = []
     header, lines = _find_header(path, required)
+    for wanted in optional:
+        if wanted not in header and (lookalike := _lookalike(wanted, header)):
+            raise SavlError(
+                f"{path} has a column {lookalike!r}. Call it {wanted} to have it read, "
+                "or something quite different to have it ignored."
+            )
     for line, cells in lines:
         try:
             if any(cells[len(header) :]):
@@ -33,6 +51,29 @@ def read_table(
         except SavlError as error:
             raise SavlError(f"{path}, line {line}: {error}") from error
     return rows
+
+
+def plain_number(cell: str) -> str:
+    """A number as a spreadsheet may write it, in digits and a point. Other text is unchanged.
+
+    >>> [plain_number(cell) for cell in ("2,5", "1,234.5", "1.234,5", "1.5E+02", "0:01,250")]
+    ['2.5', '1234.5', '1234.5', '150', '0:01.250']
+    """
+    if _GROUPED_OR_DECIMAL.fullmatch(cell):
+        readings = f"{cell.replace(',', '.')} or {cell.replace(',', '')}"
+        raise SavlError(f"{cell!r} could be {readings}. Write whichever is meant.")
+    if grouped := _GROUPED.fullmatch(cell):
+        cell = cell.replace(grouped[1], "")
+    if _DECIMAL_COMMA.fullmatch(cell):
+        cell = cell.replace(",", ".")
+    return f"{Decimal(cell):f}" if _SCIENTIFIC.fullmatch(cell) else cell
+
+
+def _lookalike(wanted: str, header: list[str]) -> str | None:
+    for name in header:
+        if get_close_matches(wanted, re.findall("[a-z]+", name), cutoff=_MISSPELT_LIKENESS):
+            return name
+    return None
 
 
 def _find_header(

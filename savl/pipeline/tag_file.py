@@ -1,21 +1,19 @@
 """A list of tags in a file."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
 from savl.errors import SavlError
-from savl.project.categories import Category
+from savl.project.categories import MAX_CATEGORIES, Category, identity
 from savl.project.sources import Clip, find_clip
-from savl.tables import read_table
+from savl.tables import plain_number, read_table
 
 _REQUIRED = ("time", "category")
-_COLUMNS = (*_REQUIRED, "end", "present", "source")
+_OPTIONAL = ("end", "present", "source")
 _PRESENT = dict.fromkeys(("", "yes", "y", "true", "1"), True)
 _PRESENT |= dict.fromkeys(("no", "n", "false", "0"), False)
-_DECIMAL_COMMA = re.compile(r"[\d:]+,\d+")
 
 
 @dataclass(frozen=True)
@@ -40,11 +38,16 @@ class TagRow:
 
 def read_tags(path: Path, clips: Sequence[Clip]) -> list[TagRow]:
     """Every row of the file, or a `SavlError` that names the first bad one."""
-    return read_table(path, _REQUIRED, lambda cells: _tag(cells, clips))
+    rows = read_table(path, _REQUIRED, lambda cells: _tag(cells, clips), _OPTIONAL)
+    if len({identity(row.category) for row in rows}) > MAX_CATEGORIES:
+        raise SavlError(f"{path} may name at most {MAX_CATEGORIES} categories.")
+    return rows
 
 
 def _tag(cells: dict[str, str], clips: Sequence[Clip]) -> TagRow:
-    time, category, end, present, source = (cells.get(column, "") for column in _COLUMNS)
+    time, category, end, present, source = (
+        cells.get(column, "") for column in _REQUIRED + _OPTIONAL
+    )
     if not source and len(clips) > 1:
         raise SavlError("With several sources, each row needs a source.")
     if present.casefold() not in _PRESENT:
@@ -62,4 +65,4 @@ def _tag(cells: dict[str, str], clips: Sequence[Clip]) -> TagRow:
 
 
 def _time(text: str, clip: Clip) -> Fraction:
-    return clip.clock.parse(text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text)
+    return clip.clock.parse(plain_number(text))
