@@ -9,6 +9,7 @@ from sklearn.metrics import average_precision_score
 
 from savl.arrays import Doubles, Flags, Floats
 from savl.bootstrap.prompts import Subject
+from savl.errors import SavlError
 from savl.evaluation.baselines import adaptive_svm, unwarped_bank, video_only
 from savl.evaluation.labelled_set import LabelledFrame, LabelledSet
 from savl.learning.examples import Example, Label, Syllabus
@@ -50,6 +51,8 @@ def learning_curves(
         for count in counts:
             tagged = tuple(examples[row] for row in order[:count])
             chosen, _ = curator.choose(categories, tagged) if curator else ((), {})
+            if curator and curator.problem:
+                raise SavlError(curator.problem)
             syllabus = Syllabus(tuple(categories), chosen, tagged, prior=prior)
             for method, scores in {
                 "savl": ours.learn(syllabus).score(test),
@@ -61,7 +64,7 @@ def learning_curves(
         progress("Learning", seed + 1, ORDERS)
     return Curves(
         frames.name,
-        recogniser.name,
+        Path(recogniser.name).name,
         counts,
         [frames.categories[column] for column in tested],
         {method: np.reshape(rows, (ORDERS, len(counts), -1)) for method, rows in results.items()},

@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 
 from savl.arrays import Floats
 from savl.learning.examples import Example
 from savl.pipeline.footage import Footage
 from savl.pipeline.labelling import Labeller, moments
 from savl.pipeline.operator_log import OperatorLog
-from savl.pipeline.taught_frames import TaughtFrames, requests
+from savl.pipeline.taught_frames import Request, TaughtFrames, requests
 from savl.pipeline.watched_frames import watched_frames
-from savl.project.events import Statement
+from savl.project.events import Statement, Tagged
+from savl.project.features import TaughtFrame
 from savl.project.history import History
 
 
@@ -28,9 +30,15 @@ class FrameExamples:
         order: dict[tuple[str, Fraction], None] = {}
         vectors: dict[str, dict[Fraction, Floats]] = defaultdict(dict)
         said: dict[str, dict[Fraction, list[Statement]]] = defaultdict(lambda: defaultdict(list))
+
+        @cache
+        def log_of(source: str) -> OperatorLog:
+            footage = self._footage_of(source)
+            return OperatorLog(history, footage.clip, footage.survey)
+
         for request in requests(history):
             source = request.said.source
-            for frame in self._taught.of(request):
+            for frame in self._still_taught(request, log_of(source)):
                 order[source, frame.time] = None
                 vectors[source][frame.time] = frame.vector
                 said[source][frame.time].append(request.said)
@@ -38,8 +46,7 @@ class FrameExamples:
         watched: list[Example] = []
         for source in said:
             footage = self._footage_of(source)
-            survey = footage.survey
-            log = OperatorLog(history, footage.clip, survey)
+            survey, log = footage.survey, log_of(source)
             labeller = Labeller(history, log, survey)
             seen = {
                 time: event
@@ -54,10 +61,18 @@ class FrameExamples:
                 )
             for time, vector in self._sampled(footage, list(seen)).items():
                 labels = labeller.watched(time, seen[time])
-                watched.append(
-                    Example(f"{source} {time}", vector, labels, f"{source} {groups[time]}")
-                )
+                # A sample may borrow its features, so it is not the example that a tag on it gives.
+                key = f"{source} {time} watched"
+                watched.append(Example(key, vector, labels, f"{source} {groups[time]}"))
         return tuple(tagged[key] for key in order), tuple(watched)
+
+    def _still_taught(self, request: Request, log: OperatorLog) -> list[TaughtFrame]:
+        """A range stops teaching whatever part of it a later denial has cut off."""
+        frames = self._taught.of(request)
+        if len(frames) < 2 or not isinstance(request.said, Tagged):
+            return frames
+        logged = log.covered(request.said.category)
+        return [frames[0], *(frame for frame in frames[1:] if frame.time in logged)]
 
     def _sampled(self, footage: Footage, times: list[Fraction]) -> dict[Fraction, Floats]:
         known = self._watched_vectors[footage.clip.id]

@@ -113,6 +113,8 @@ class Logbook:
     def rescore(self, source: str, knowledge: Knowledge) -> None:
         footage = self.footage(source)
         survey, scoreboard = footage.survey, Scoreboard(footage)
+        if not survey.times:
+            return  # What another recogniser found stands until the clip can be scanned again.
         while knowledge.model.trained and scoreboard.advance(knowledge.model):
             pass
         self.save_found(source, scoreboard.findings(knowledge).entries, knowledge, survey)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from savl.arrays import Floats
 from savl.bootstrap.stills import Sense, StillsLibrary
+from savl.errors import SavlError
 from savl.files import cache_folder
 from savl.learning.examples import Example, Label
 from savl.media.pictures import read_picture
@@ -13,6 +14,8 @@ from savl.progress import Progress, unwatched
 from savl.project.categories import Category
 from savl.project.features import Features, StillsChoice
 from savl.recognisers import Recogniser
+
+_NO_STILLS = StillsChoice(None, [])
 
 
 class Curator:
@@ -33,6 +36,8 @@ class Curator:
         self._store = store
         self._progress = progress
         self._choices: dict[Hashable, StillsChoice] = {}
+        self.problem: str | None = None
+        """Why the last choice had to make do with the stills that were already kept."""
 
     @cached_property
     def library(self) -> StillsLibrary:
@@ -48,6 +53,7 @@ class Curator:
         self, categories: Mapping[str, Category], tagged: Sequence[Example]
     ) -> tuple[tuple[Example, ...], dict[str, Sense]]:
         """The labelled stills for these categories and tagged frames, and the senses taken."""
+        self.problem = None
         choices = {
             id_: self._for_category(
                 category, next((e for e in tagged if e.label(id_) == Label.YES), None)
@@ -72,35 +78,46 @@ class Curator:
             for choice in every
             for still in choice.stills
         }
-        return tuple(examples.values()), senses
+        # In a fixed order, so that choosing the same stills again does not restart the warp.
+        return tuple(examples[key] for key in sorted(examples)), senses
 
     def _for_category(self, category: Category, first_tag: Example | None) -> StillsChoice:
         def choose() -> StillsChoice:
             sense = self.library.sense(category.name, category.synset)
             count = self._recogniser.preset.stills_per_category
             if sense is None:
-                return StillsChoice(None, [])
+                return _NO_STILLS
             if first_tag is None:
                 return StillsChoice(sense, self.library.typical(sense, count))
             return StillsChoice(sense, self.library.closest(sense, first_tag.vector, count))
 
-        return self._remembered(
-            (category.name, category.synset, first_tag and first_tag.key), choose
-        )
+        question = category.name, category.synset, first_tag and first_tag.key
+        if choice := self._remembered(question, choose):
+            return choice
+        return self._for_category(category, None) if first_tag else _NO_STILLS
 
     def _background(self, senses: list[Sense]) -> StillsChoice:
         count = self._recogniser.preset.background_stills
-        return self._remembered(
+        choice = self._remembered(
             tuple(sorted(sense.description for sense in senses)),
             lambda: StillsChoice(None, self.library.background(senses, count)),
         )
+        return choice or _NO_STILLS
 
-    def _remembered(self, question: Hashable, choose: Callable[[], StillsChoice]) -> StillsChoice:
+    def _remembered(
+        self, question: Hashable, choose: Callable[[], StillsChoice]
+    ) -> StillsChoice | None:
+        """None if the choice was never made and cannot be made now."""
         if question not in self._choices:
             name = ascii((str(self.root), question))
-            choice = self._store and self._store.stills(name)
-            if not choice:
-                choice = choose()
+            choice = self._store.stills(name) if self._store else None
+            # Where there were no stills, the user may have added some since.
+            if choice is None or not choice.stills:
+                try:
+                    choice = choose()
+                except SavlError as error:
+                    self.problem = self.problem if choice else str(error)
+                    return choice
                 if self._store:
                     self._store.save_stills(name, choice)
             self._choices[question] = choice

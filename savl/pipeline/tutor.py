@@ -68,11 +68,10 @@ class Tutor:
         tagged, watched = self._frames.examples(history)
         stills: tuple[Example, ...] = ()
         senses: dict[str, Sense] = {}
-        try:
-            if history.stills:
-                stills, senses = self._curator_of(history.stills).choose(history.learnt, tagged)
-        except SavlError as error:
-            problems.append(str(error))
+        if history.stills:
+            curator = self._curator_of(history.stills)
+            stills, senses = curator.choose(history.learnt, tagged)
+            problems += filter(None, [curator.problem])
         syllabus = Syllabus(
             tuple(history.learnt), stills, tagged, watched, self._prior_for(history)
         )
