@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Sequence
-from pathlib import Path
+from shlex import quote
 
 from savl.bootstrap.prompts import Subject, name_prior
 from savl.errors import SavlError
@@ -14,7 +14,7 @@ from savl.features.siglip.extractor import Siglip
 from savl.learning.bank import Bank, BankSettings
 from savl.learning.examples import Prior
 from savl.learning.space import Shape
-from savl.presets import Preset, find_preset, read_preset
+from savl.presets import Preset, find_preset, read_preset, shipped_presets
 from savl.progress import Progress, unwatched
 
 _PREPARING = "Preparing the model, once only"
@@ -35,6 +35,7 @@ class Recogniser:
         fingerprint: str | None = None,
     ) -> None:
         self.name = name
+        """What `--recogniser` takes: a shipped preset's name, or a preset file's whole path."""
         self.preset = preset
         self.codebook = codebook
         self.threads = os.cpu_count() or 1
@@ -55,7 +56,8 @@ class Recogniser:
         if self._fingerprint not in (None, self._extractor.fingerprint):
             raise SavlError(
                 "This project's features were made by another version of its model. "
-                f"`savl convert --recogniser {self.name}` makes them again and keeps every tag."
+                f"`savl convert --recogniser {quote(self.name)}` makes them again "
+                "and keeps every tag."
             )
         return self._extractor
 
@@ -107,4 +109,5 @@ def load_recogniser(name_or_path: str, progress: Progress = unwatched) -> Recogn
     preset = read_preset(path)
     words = preset.features.kind == "words"
     codebook = Codebook.load(path.parent / (preset.codebook or SHIPPED)) if words else None
-    return Recogniser(Path(name_or_path).name, preset, codebook, progress)
+    name = name_or_path if name_or_path in shipped_presets() else str(path.resolve())
+    return Recogniser(name, preset, codebook, progress)

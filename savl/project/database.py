@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 from savl.errors import SavlError
 
 FILE_NAME = "project.sqlite"
@@ -40,6 +42,16 @@ class Database:
         with self._turn, self._explained(), self._connection:
             self._connection.execute("BEGIN IMMEDIATE")
             yield self._connection
+
+    @contextmanager
+    def understanding(self) -> Iterator[None]:
+        """Explain a stored event or setting that this release cannot parse."""
+        try:
+            yield
+        except ValidationError as error:
+            raise SavlError(
+                f"The project {self.folder} was changed by a newer SAVL, or is damaged."
+            ) from error
 
     def close(self) -> None:
         with self._turn:

@@ -26,7 +26,8 @@ class Journal:
         with self._reading:
             query = "SELECT position, body FROM events WHERE position > ? ORDER BY position"
             if rows := self._database.rows(query, self._last_position):
-                arrivals = [EVENT.validate_json(body) for _, body in rows]
+                with self._database.understanding():
+                    arrivals = [EVENT.validate_json(body) for _, body in rows]
                 self._history = History([*self._history.journal, *arrivals])
                 self._last_position = rows[-1][0]
             return self._history

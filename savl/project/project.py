@@ -1,5 +1,6 @@
 """A project: a folder that remembers its recogniser, its journal and its footage."""
 
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -66,7 +67,8 @@ class Project:
         query = "SELECT name, preset, codebook, fingerprint FROM recogniser"
         for name, preset, words, fingerprint in self._database.rows(query):
             codebook = words and Codebook(np.frombuffer(words, np.uint8).reshape(-1, DIMENSIONS))
-            settings = Preset.model_validate_json(preset)
+            with self._database.understanding():
+                settings = Preset.model_validate_json(preset)
             return Recogniser(name, settings, codebook, progress, fingerprint)
         return None
 
@@ -85,7 +87,8 @@ class Project:
         if wanted.is_same_as(own) or (wanted.name == own.name and own.name in shipped_presets()):
             return
         uses = f"an earlier {own.name}" if own.name == wanted.name else own.name
+        options = shlex.join(["--recogniser", wanted.name, "-p", str(self.folder)])
         raise SavlError(
-            f"The project {self.folder} uses {uses}, not {wanted.name}. `savl convert "
-            f"--recogniser {wanted.name} -p {self.folder}` converts it and keeps every tag."
+            f"The project {self.folder} uses {uses}, not {wanted.name}. "
+            f"`savl convert {options}` converts it and keeps every tag."
         )
