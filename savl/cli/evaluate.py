@@ -18,12 +18,17 @@ def evaluate(
     plot: Annotated[Path | None, Option(metavar="FILE", help="Draw the learning curves.")] = None,
 ) -> None:
     """Measure a recogniser on labelled frames, as Kim & Collomosse did."""
+    from savl.bootstrap.stills import check_stills
     from savl.evaluation import report
     from savl.evaluation.labelled_set import read_labelled_set
     from savl.evaluation.protocol import learning_curves
     from savl.presets import DEFAULT
     from savl.recognisers import load_recogniser
 
+    if stills:
+        check_stills(stills)
+    if plot:
+        report.check_plot_format(plot)
     with progress_bars() as progress:
         chosen = load_recogniser(recogniser or DEFAULT, progress)
         frames = read_labelled_set(labelled_set, chosen.extractor, progress)

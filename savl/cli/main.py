@@ -1,5 +1,6 @@
 """The `savl` command."""
 
+import io
 import os
 import sys
 
@@ -22,7 +23,14 @@ from savl.cli import (
 from savl.cli.terminal import remark
 from savl.errors import SavlError
 
+
+def _flush(_result: object) -> None:
+    """Meet a closed pipe while Typer is still there to end quietly, not as Python exits."""
+    sys.stdout.flush()
+
+
 app = typer.Typer(
+    result_callback=_flush,
     help="A video logger that learns from your key presses and takes the logging over.",
     no_args_is_help=True,
     add_completion=False,
@@ -46,6 +54,8 @@ app.command()(codebook.codebook)
 def main() -> None:
     # Idle BLAS threads spin, and would take a core from decoding as soon as numpy is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has every letter.
     try:
         app(prog_name="savl")
     except SavlError as error:

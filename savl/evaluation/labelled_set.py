@@ -8,7 +8,7 @@ from savl.errors import SavlError
 from savl.features.extractor import Extractor
 from savl.media.pictures import read_picture
 from savl.progress import Progress
-from savl.project.categories import identity
+from savl.project.categories import Category, identity
 from savl.tables import read_table
 
 _COLUMNS = ("path", "split", "group", "categories")
@@ -48,6 +48,10 @@ def read_labelled_set(folder: Path, extractor: Extractor, progress: Progress) ->
 
 
 def _checked(row: dict[str, str]) -> dict[str, str]:
+    if not row["path"]:
+        raise SavlError("A row needs a path.")
     if row["split"].lower() not in ("train", "test"):
         raise SavlError(f"The split must be train or test, not {row['split']!r}.")
+    for name in filter(str.strip, row["categories"].split(";")):
+        Category(name).checked()
     return row

@@ -40,10 +40,16 @@ def as_text(curves: Curves) -> str:
     return f"{overall}\n\n{table('Average precision (%) of savl by category', ours)}"
 
 
+def check_plot_format(destination: Path) -> None:
+    if destination.suffix.lower() not in (".png", ".jpg", ".jpeg", ".svg", ".pdf"):
+        raise SavlError(f"A plot cannot be saved as {destination}: use .png, .jpg, .svg or .pdf.")
+
+
 def plot(curves: Curves, destination: Path) -> None:
     """One line for each method, in a band of one standard deviation over the orders."""
     from matplotlib.figure import Figure
 
+    check_plot_format(destination)
     figure = Figure(figsize=(6.4, 4), layout="constrained")
     axes = figure.subplots()
     for (method, values), marker in zip(curves.precisions.items(), "osD^", strict=False):
@@ -55,8 +61,6 @@ def plot(curves: Curves, destination: Path) -> None:
     axes.set_title(_title(curves), parse_math=False)
     axes.grid(alpha=0.3)
     axes.legend()
-    if destination.suffix[1:].lower() not in figure.canvas.get_supported_filetypes():
-        raise SavlError(f"A plot cannot be saved as {destination}: use .png, .svg or .pdf.")
     with written_whole(destination) as draft:
         figure.savefig(draft, dpi=120)
 
