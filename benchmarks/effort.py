@@ -1,0 +1,155 @@
+"""The keys that an operator who only corrects mistakes presses, beside logging by hand.
+
+Each test frame of a labelled set is held for one shot, so the right log is known. The simulated
+operator starts with the categories' names alone, plays the programme, and at the middle of each
+shot taps what is missing and denies what is wrong. They never err, and the model has always caught
+up before they look. They go round again while the log is not good enough. Every key counts.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import accumulate, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.harness import Result
+from savl.api import Logger
+from savl.arrays import Picture
+from savl.demo.footage import CATEGORIES, OTHER_SUBJECTS, RATE
+from savl.demo.photographs import photograph
+from savl.media.pictures import read_picture, resize
+from savl.media.writer import write_video
+from savl.pipeline.session import Session
+from savl.project.entries import Entry, Origin
+from savl.project.events import new_id
+from savl.tables import read_table
+
+SETS = ("objects", "programmes")
+RECOGNISERS = ("neural", "sift")
+GOOD_ENOUGH_F1 = 0.95
+SECONDS_A_KEY = 0.2
+"""Results are in seconds. Both sides are charged alike, so the ratio is that of the keys."""
+
+_SHOTS = 200
+_SHOT_FRAMES = (30, 76)
+_SIZE = (480, 320)
+_DEMO_ROUNDS = 10
+_DEMO_CROP = 0.75
+_MOST_PASSES = 3
+_KEYS_A_RANGE_BY_HAND = 2
+
+
+class Still(NamedTuple):
+    picture: Picture
+    categories: frozenset[str]
+
+
+class Shot(NamedTuple):
+    frames: range
+    categories: frozenset[str]
+
+
+def run(data: Path | None) -> list[Result]:
+    sets = {name: _labelled(data / name) for name in SETS} if data else {"demo": _crops()}
+    results = []
+    for name, stills in sets.items():
+        with TemporaryDirectory() as folder:
+            video = Path(folder) / f"{name}.mp4"
+            shots = _film(list(islice(stills, _SHOTS)), video)
+            results += [_measure(video, shots, recogniser) for recogniser in RECOGNISERS]
+    return results
+
+
+def _measure(video: Path, shots: Sequence[Shot], recogniser: str) -> Result:
+    names = sorted({name for shot in shots for name in shot.categories})
+    with Logger(video.parent / recogniser, recogniser=recogniser, categories=names) as logger:
+        logger.scan(video)
+        with logger.session(video) as session:
+            operator = _Operator(session, shots)
+            untouched, passes = operator.f1(), 0
+            while passes == 0 or (passes < _MOST_PASSES and operator.f1() < GOOD_ENOUGH_F1):
+                operator.watch_through()
+                passes += 1
+            details = {"f1_untouched": untouched, "f1": operator.f1(), "passes": passes}
+    by_hand = _KEYS_A_RANGE_BY_HAND * sum(len(shot.categories) for shot in shots)
+    return Result(
+        f"effort ({video.stem}, {recogniser})",
+        "logging by hand",
+        operator.keys * SECONDS_A_KEY,
+        by_hand * SECONDS_A_KEY,
+        {"keys": operator.keys, "keys_by_hand": by_hand, **details},
+    )
+
+
+class _Operator:
+    def __init__(self, session: Session, shots: Sequence[Shot]) -> None:
+        self._session = session
+        [self._source] = session.clips
+        history = session.logbook.history()
+        self._shots = [Shot(s.frames, frozenset(map(history.require, s.categories))) for s in shots]
+        self.keys = 0
+
+    def watch_through(self) -> None:
+        self.keys += 1  # Space, which at the end starts again from the first frame.
+        for frames, present in self._shots:
+            middle = frames[len(frames) // 2] / RATE
+            logged = {entry.category for entry in self._log() if entry.holds(middle)}
+            for category in sorted(logged ^ present):
+                press = self._session.tag if category in present else self._session.deny
+                press(new_id(), self._source, category, middle)
+                # Shift is a key too.
+                self.keys += 1 if category in present else 2
+            self._session.watched(new_id(), self._source, frames.start / RATE, frames.stop / RATE)
+
+    def f1(self) -> float:
+        """Over every category and frame."""
+        true = {(id_, frame) for frames, ids in self._shots for id_ in ids for frame in frames}
+        logged = {
+            (entry.category, frame)
+            for entry in self._log()
+            for frame in range(_frame(entry.start), _frame(entry.end))
+        }
+        return 2 * len(true & logged) / (len(true) + len(logged))
+
+    def _log(self) -> list[Entry]:
+        if not self._session.settle():
+            raise TimeoutError("The model did not catch up with the operator.")
+        return [e for e in self._session.view(self._source).log if e.origin != Origin.SUGGESTION]
+
+
+def _frame(time: Fraction) -> int:
+    return round(time * RATE)
+
+
+def _film(stills: Sequence[Still], video: Path) -> list[Shot]:
+    lengths = np.random.default_rng(0).integers(*_SHOT_FRAMES, len(stills)).tolist()
+    shots = [
+        Shot(range(end - length, end), still.categories)
+        for still, length, end in zip(stills, lengths, accumulate(lengths), strict=True)
+    ]
+    pictures = (resize(still.picture, *_SIZE) for still in stills)
+    held = (each for each, shot in zip(pictures, shots, strict=True) for _ in shot.frames)
+    write_video(video, held, RATE)
+    return shots
+
+
+def _labelled(folder: Path) -> Iterator[Still]:
+    for row in read_table(folder / "labels.csv", ("path", "split", "categories"), dict):
+        if row["split"] == "test":
+            names = frozenset(filter(None, row["categories"].split(";")))
+            yield Still(read_picture(folder / row["path"]), names)
+
+
+def _crops() -> Iterator[Still]:
+    """Parts of the shipped photographs, which show that it runs and say nothing of accuracy."""
+    random = np.random.default_rng(0)
+    photographs = {name: photograph(name) for name in (*CATEGORIES, *OTHER_SUBJECTS)}
+    for _ in range(_DEMO_ROUNDS):
+        for name, picture in photographs.items():
+            height, width = (round(side * _DEMO_CROP) for side in picture.shape[:2])
+            top, left = random.integers(0, np.subtract(picture.shape[:2], (height, width)))
+            crop = picture[top : top + height, left : left + width]
+            yield Still(crop, frozenset({name}).intersection(CATEGORIES))
