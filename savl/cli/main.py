@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from contextlib import suppress
 
 import typer
 
@@ -26,7 +27,7 @@ from savl.errors import SavlError
 
 def _flush(_result: object) -> None:
     """Meet a closed pipe while Typer is still there to end quietly, not as Python exits."""
-    sys.stdout.flush()
+    print(end="", flush=True)
 
 
 app = typer.Typer(
@@ -60,4 +61,10 @@ def main() -> None:
         app(prog_name="savl")
     except SavlError as error:
         remark(f"savl: {error}")
+        sys.exit(1)
+    except OSError as error:
+        remark(f"savl: {error.filename or 'Reading or writing failed'}: {error.strerror or error}.")
+        # Closing drops output that a full disk refused, which Python would try again as it exits.
+        with suppress(OSError):
+            sys.stdout.close()
         sys.exit(1)

@@ -8,10 +8,13 @@ from pathlib import Path
 from subprocess import PIPE
 from urllib.request import ProxyHandler, build_opener
 
+import pytest
+
 from savl.api import Logger
 from tests.pipeline.programmes import FIRST, shots_of, spans
 
 PATIENCE_SECONDS = 120
+FULL_DISK = Path("/dev/full")
 INTERRUPTED = 130
 INTERRUPT_AFTER_ONE_CHUNK = """
 import signal
@@ -83,6 +86,16 @@ def test_an_export_to_a_closed_pipe_stops_quietly(logger):
         )
 
     assert (stopped.returncode, stopped.stderr) == (1, "")
+
+
+@pytest.mark.skipif(not FULL_DISK.exists(), reason="this system cannot imitate a full disk")
+def test_an_export_to_a_full_disk_says_so(logger):
+    with FULL_DISK.open("w") as full:
+        failed = python("-m", "savl", "export", "--format", "csv", stdout=full, PYTHONUNBUFFERED="")
+
+    [message] = failed.stderr.splitlines()
+    assert failed.returncode == 1
+    assert "No space left" in message
 
 
 def test_a_name_that_the_terminal_cannot_show_is_escaped(logger):
