@@ -3,8 +3,10 @@
 An image–text model's raw similarities cannot be thresholded: their level varies with the picture
 and their spread with the text. So a text is reduced to its direction from the mean of some everyday
 words, and its fit is measured against the soft maximum of those words' own fits. That is done in
-each window of the picture, so one subject does not hide another. Categories are never compared with
-each other, so adding one changes no other's score.
+each window of the picture, so one subject does not hide another.
+
+Only look-alike alternatives, such as cat and dog, are compared with each other: one that fits the
+same window better costs the other a little. Adding any other category changes no score.
 """
 
 import re
@@ -17,7 +19,7 @@ import numpy as np
 
 from savl.arrays import Floats
 from savl.bootstrap.everyday_words import EVERYDAY_WORDS
-from savl.bootstrap.wordnet import kinds_of
+from savl.bootstrap.wordnet import are_alternatives, kinds_of
 
 EncodeTexts: TypeAlias = Callable[[Sequence[str]], Floats]
 """From texts to unit vectors shaped (texts, width), in the space of the pictures' embeddings."""
@@ -36,11 +38,15 @@ _NAME_SHARE_OF_A_KIND = 0.25
 # A fit is the cosine between a window's embedding and a text's direction.
 _EVERYDAY_SOFTNESS = 0.045
 _KINDS_SOFTNESS = 0.02
-_LEAD_TO_LOG = 0.109
+_LEAD_TO_LOG = 0.103
 _LEAD_PER_MARGIN = 0.11
 """Puts a typical picture without the category at −1, as an SVM would."""
 _WHOLE_PICTURE_SHARE = 0.25
 """A window can match by chance, so the whole picture keeps a say."""
+
+_LIKENESS_OF_RIVALS, _LIKENESS_OF_SYNONYMS = 0.2, 0.75
+_MOST_LOST_TO_A_RIVAL = _LEAD_PER_MARGIN / 2
+"""So that a subject that is plainly there is never lost."""
 
 _FRAMES_AT_ONCE = 256
 _SHORTEST = np.float32(1e-6)
@@ -55,12 +61,14 @@ class Subject(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class NamePrior:
-    """Scores pictures for some subjects. Make one with `name_prior` or `search_prior`."""
+    """Scores pictures for some subjects. Make one with `name_prior`."""
 
     directions: Floats
     """A row for each everyday word, then for each subject's name and kinds."""
     ends: tuple[int, ...]
     """The row at which each of those groups ends."""
+    rivalry: Floats
+    """Shaped (subjects, subjects)."""
 
     def score(self, vectors: Floats) -> Floats:
         """Scores shaped (frames, subjects), on an SVM's scale: a subject is there above zero.
@@ -82,11 +90,18 @@ class NamePrior:
         everyday = _soft_maximum(fits[: self.ends[0]], _EVERYDAY_SOFTNESS)
         everyday -= _EVERYDAY_SOFTNESS * np.log(self.ends[0])
         best = [_soft_maximum(fits[a:b], _KINDS_SOFTNESS) for a, b in pairwise(self.ends)]
-        shape = len(vectors), windows
-        leads = np.reshape(best, (len(best), *shape)) - everyday.reshape(shape)
+        leads = np.reshape(best, (len(best), len(everyday))) - everyday
+        leads = (leads - self._lost_to_rivals(leads)).reshape(len(best), len(vectors), windows)
         lead = _WHOLE_PICTURE_SHARE * leads[..., 0] + (1 - _WHOLE_PICTURE_SHARE) * leads.max(axis=2)
         scores: Floats = (lead.T - _LEAD_TO_LOG) / _LEAD_PER_MARGIN
         return scores
+
+    def _lost_to_rivals(self, leads: Floats) -> Floats:
+        lost = np.zeros_like(leads)
+        for subject, rivalry in enumerate(self.rivalry):
+            behind = rivalry[rivalry > 0, None] * (leads[rivalry > 0] - leads[subject])
+            lost[subject] = behind.max(axis=0, initial=0)
+        return np.minimum(lost, _MOST_LOST_TO_A_RIVAL)
 
 
 def name_prior(subjects: Sequence[Subject], encode: EncodeTexts) -> NamePrior:
@@ -100,12 +115,18 @@ def name_prior(subjects: Sequence[Subject], encode: EncodeTexts) -> NamePrior:
     for name, end in pairwise(ends):
         directions[name:end] += _NAME_SHARE_OF_A_KIND * (directions[name] - directions[name:end])
     directions.flags.writeable = False
-    return NamePrior(directions, ends)
+    names = [group[0] for group in groups[1:]]
+    return NamePrior(directions, ends, _rivalry(names, directions[list(ends[:-1])]))
 
 
-def search_prior(query: str, encode: EncodeTexts) -> NamePrior:
-    """A search scores as a category of that name would, so it can become one with no surprise."""
-    return name_prior([Subject(query)], encode)
+def _rivalry(phrases: list[str], directions: Floats) -> Floats:
+    """From 0 to 1, how readily each subject is mistaken for each other one."""
+    likeness = directions @ directions.T
+    alternatives = np.reshape(
+        [are_alternatives(a, b) for a in phrases for b in phrases], likeness.shape
+    )
+    rivals = alternatives & (likeness < _LIKENESS_OF_SYNONYMS)
+    return np.asarray(rivals * np.clip(likeness / _LIKENESS_OF_RIVALS, 0, 1), np.float32)
 
 
 def _phrases(subject: Subject) -> list[str]:

@@ -1,6 +1,7 @@
 """What a category's name means, according to WordNet."""
 
 from collections import Counter
+from functools import cache
 
 from savl.bootstrap.noun_table import Usage, nouns
 from savl.bootstrap.spelling import forms, squashed
@@ -140,3 +141,22 @@ def _is_blend(word: str, names: list[str]) -> bool:
         if len(modifier) >= _SHORTEST_COMPOUND_PART and name != word and name.startswith(modifier)
     ]
     return any(len(end) >= _SHORTEST_COMPOUND_PART and nouns().usages(end) for end in endings)
+
+
+def are_alternatives(one: str, other: str) -> bool:
+    """Whether both names are known nouns, and neither is a kind of the other.
+
+    >>> [are_alternatives("dog", name) for name in ("cats", "animal", "poodle", "Anna")]
+    [True, False, False, False]
+    """
+    (own, above), (others_own, others_above) = _lineage(one), _lineage(other)
+    return (
+        bool(own and others_own) and own.isdisjoint(others_above) and others_own.isdisjoint(above)
+    )
+
+
+@cache
+def _lineage(name: str) -> tuple[frozenset[str], frozenset[str]]:
+    """A name's likely senses, and those together with everything that they are kinds of."""
+    senses = likely_meanings(name)
+    return frozenset(senses), frozenset().union(*map(nouns().ancestors, senses))

@@ -6,7 +6,7 @@ import zlib
 import numpy as np
 import pytest
 
-from savl.bootstrap.prompts import Subject, name_prior, search_prior
+from savl.bootstrap.prompts import Subject, name_prior
 
 WIDTH = 4096
 """Wide enough that unrelated phrases are all but orthogonal."""
@@ -69,11 +69,24 @@ def test_a_description_takes_the_place_of_the_name():
     assert (prior.score(frames) > 0).tolist() == [[1, 0], [0, 0], [0, 1]]
 
 
-def test_a_search_scores_as_its_category_would():
-    frames = np.vstack([frame("red {kite}"), frame("dog")])
-    found = search_prior("red {kite}", encode).score(frames)
-    assert np.array_equal(found, scores(frames, "red {kite}"))
+def test_braces_in_a_name_are_only_text():
+    found = scores(np.vstack([frame("red {kite}"), frame("dog")]), "red {kite}")
     assert found[0] > 0 > found[1]
+
+
+@pytest.mark.parametrize(
+    ("other", "is_rival"), [("weasel", True), ("mammal", False), ("Anna", False)]
+)
+def test_only_a_look_alike_alternative_lowers_a_score_and_only_a_little(other, is_rival):
+    def encode_alike(texts):
+        return encode([text.replace(other, "ferret") for text in texts]) + np.array(
+            [direction("furry") * ("otter" in text or other in text) for text in texts]
+        )
+
+    picture = STRENGTH * (direction("ferret") + direction("furry"))[None]
+    alone = name_prior([Subject("otter")], encode_alike).score(picture)[0, 0]
+    beside = name_prior([Subject("otter"), Subject(other)], encode_alike).score(picture)[0, 0]
+    assert alone - beside == pytest.approx(0.5 * is_rival, abs=1e-4)
 
 
 def test_many_frames_score_as_they_would_one_at_a_time():
