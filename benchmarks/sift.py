@@ -65,7 +65,7 @@ def _agreement(frames: list[Picture], codebook: Codebook, peer: _Peer) -> dict[s
     cosines, exact, end_to_end = [], [], []
     for frame in frames:
         patches = describe_patches(frame, STEP)
-        mine = patches.descriptors / np.float32(BYTE_SCALE)
+        mine = np.asarray(patches.descriptors / BYTE_SCALE, np.float32)
         down, across = (patches.corners // STEP).T
         theirs = peer.describe(frame)[0][down * columns + across]
         words = codebook.nearest(patches.descriptors)

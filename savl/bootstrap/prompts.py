@@ -122,10 +122,8 @@ def name_prior(subjects: Sequence[Subject], encode: EncodeTexts) -> NamePrior:
 def _rivalry(phrases: list[str], directions: Floats) -> Floats:
     """From 0 to 1, how readily each subject is mistaken for each other one."""
     likeness = directions @ directions.T
-    alternatives = np.reshape(
-        [are_alternatives(a, b) for a in phrases for b in phrases], likeness.shape
-    )
-    rivals = alternatives & (likeness < _LIKENESS_OF_SYNONYMS)
+    alternatives = np.array([are_alternatives(a, b) for a in phrases for b in phrases], bool)
+    rivals = alternatives.reshape(likeness.shape) & (likeness < _LIKENESS_OF_SYNONYMS)
     return np.asarray(rivals * np.clip(likeness / _LIKENESS_OF_RIVALS, 0, 1), np.float32)
 
 
