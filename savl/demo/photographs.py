@@ -1,7 +1,7 @@
 """The freely licensed photographs that scikit-image and scikit-learn ship.
 
 Those from scikit-image are CC0 or in the public domain. The pagoda and the flower, from
-scikit-learn, are by danielbuechele and vultilion on Flickr, under CC BY 2.0.
+scikit-learn, are credited to danielbuechele under CC BY 2.0.
 """
 
 from importlib.resources import files
