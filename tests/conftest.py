@@ -1,12 +1,14 @@
 """A private cache for every test, and footage and projects that are made only once."""
 
 import shutil
+from contextlib import closing
 
 import pytest
 
 from savl.api import Logger
 from tests.features.siglip.tiny_model import make_tiny_model
 from tests.pipeline.programmes import FIRST, SECOND, TAGS, write_programme
+from tests.senders import Sender
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -68,3 +70,9 @@ def tiny_preset(tmp_path_factory):
     preset = folder / "tiny.toml"
     preset.write_text('reuse_below = 4\n[features]\nkind = "siglip"\nmodel = "model"\n')
     return preset
+
+
+@pytest.fixture
+def sender():
+    with closing(Sender()) as sender:
+        yield sender

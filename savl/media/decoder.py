@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 import av
-from av import VideoFrame
+from av import VideoCodecContext, VideoFrame
 from av.video.stream import VideoStream
 
 from savl.media.opening import open_video
@@ -71,11 +71,7 @@ class Decoder:
         return packets
 
     def decode(self, packets: Iterable[Packet]) -> Iterator[VideoFrame]:
-        """The pictures in `packets`, in presentation order, less those that do not decode."""
-        drain = [None]
-        for packet in chain(packets, drain):
-            with suppress(av.FFmpegError):
-                yield from self.stream.codec_context.decode(packet)
+        return decode(self.stream.codec_context, packets)
 
     def _check_open(self) -> None:
         if self._closed:
@@ -98,6 +94,14 @@ class Decoder:
                 failures += 1
             else:
                 return
+
+
+def decode(context: VideoCodecContext, packets: Iterable[Packet]) -> Iterator[VideoFrame]:
+    """The pictures in `packets`, in presentation order, less those that do not decode."""
+    drain = [None]
+    for packet in chain(packets, drain):
+        with suppress(av.FFmpegError):
+            yield from context.decode(packet)
 
 
 def _from_key_frame(packets: Iterator[Packet]) -> Iterator[Packet]:

@@ -18,7 +18,7 @@ from savl.media.survey import survey
 from savl.media.timeline import Stamps
 
 # A frame's time, once rounded down to milliseconds, must still find that frame.
-_SLACK = Fraction(1, 1000)
+SLACK = Fraction(1, 1000)
 # Seeking restarts from a key frame, so nearer than this it is quicker to keep decoding.
 _FURTHEST_ONWARD = Fraction(2)
 _FIRST_RETREAT = Fraction(1, 2)
@@ -69,7 +69,14 @@ class FileSource:
 
     def frame_at(self, time: Fraction) -> Frame:
         """The frame on screen at `time`, or the first or last frame for a time outside them."""
-        return self._move_to(max(time, Fraction(0)) + _SLACK)
+        return self._move_to(max(time, Fraction(0)) + SLACK)
+
+    def is_behind(self, frame: Frame) -> bool:
+        """Never, since a file waits for its reader."""
+        return False
+
+    def interrupt(self) -> None:
+        """There is nothing to interrupt, since reading a file never waits."""
 
     def close(self) -> None:
         """Close the file. Frames already yielded stay usable."""
@@ -97,7 +104,7 @@ class FileSource:
         """Move to a frame at or before `time`, seeking ever earlier until one turns up."""
         timeline = self._survey.timeline
         aim, retreat = min(time, self.info.duration), _FIRST_RETREAT
-        while aim > _SLACK and timeline.stamps is not Stamps.NONE:
+        while aim > SLACK and timeline.stamps is not Stamps.NONE:
             frame = self._play(self._pictures_near(aim, time))
             if frame is not None and frame.time <= time:
                 return frame

@@ -1,6 +1,7 @@
 """A decoded frame, which is converted and scaled only when asked."""
 
 import threading
+from copy import copy
 from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias, cast
@@ -44,6 +45,12 @@ class Frame:
     def __repr__(self) -> str:
         return f"<Frame from {float(self.time):.3f} s to {float(self.end):.3f} s>"
 
+    def delayed(self, seconds: Fraction) -> "Frame":
+        """The same picture, on a timeline that began this much earlier."""
+        later = copy(self)
+        later.time, later.end = self.time + seconds, self.end + seconds
+        return later
+
     def picture(self, longest_side: int | None = None) -> Picture:
         """The frame as displayed, scaled down if a side would exceed `longest_side`."""
         width, height = fit(self._geometry.width, self._geometry.height, longest_side)
@@ -71,7 +78,7 @@ class Frame:
         return cast(Thumbnail, averaged.reshape(-1, THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH))
 
     def _rgb(self, width: int, height: int) -> Picture:
-        matrix = _assumed_matrix(self._decoded)
+        matrix = assumed_matrix(self._decoded)
         # A copy is contiguous, and never shares memory with a frame that was RGB already.
         return self._scaled(width, height, "rgb24", Interpolation.AREA, matrix).copy()
 
@@ -97,7 +104,7 @@ class Frame:
         return cast(NDArray[np.uint8], scaled.to_ndarray())
 
 
-def _assumed_matrix(decoded: VideoFrame) -> Colorspace | None:
+def assumed_matrix(decoded: VideoFrame) -> Colorspace | None:
     """The colour matrix that players assume for an untagged frame, or None if it is tagged."""
     if decoded.colorspace != _UNSPECIFIED_MATRIX:
         return None

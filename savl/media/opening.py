@@ -10,7 +10,7 @@ from av.video.stream import VideoStream
 
 from savl.errors import SavlError
 
-_ONE_LOCAL_FILE = {
+ONE_LOCAL_FILE = {
     "protocol_whitelist": "file",  # A playlist may name network addresses.
     "pattern_type": "none",  # "%d" in a name is not a sequence of images.
 }
@@ -46,15 +46,20 @@ def open_video(path: Path) -> tuple[InputContainer, VideoStream]:
     check_readable(path)
     try:
         container = av.open(
-            ffmpeg_url(path), container_options=_ONE_LOCAL_FILE, metadata_errors="replace"
+            ffmpeg_url(path), container_options=ONE_LOCAL_FILE, metadata_errors="replace"
         )
     except av.FFmpegError as error:
         raise SavlError(f"{path} is not a video file, or is too damaged to open.") from error
+    return container, main_video(container, str(path))
+
+
+def main_video(container: InputContainer, name: str) -> VideoStream:
+    """The stream to play. If there is none, the container is closed and `SavlError` says why."""
     playable = [stream for stream in container.streams.video if _is_playable(stream)]
     if not playable:
         with container:
-            raise SavlError(f"{path} {_why_unplayable(container)}.")
-    return container, max(playable, key=_prominence)
+            raise SavlError(f"{name} {_why_unplayable(container)}.")
+    return max(playable, key=_prominence)
 
 
 def _is_playable(stream: VideoStream) -> bool:

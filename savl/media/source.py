@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Protocol
+from typing import Protocol, Self
 
 from savl.media.frame import Frame
 
@@ -33,12 +33,25 @@ class MediaInfo:
 class Source(Protocol):
     """Something that plays."""
 
+    def __enter__(self) -> Self: ...
+
+    def __exit__(self, *exception: object) -> None: ...
+
     @property
     def info(self) -> MediaInfo:
         """The source's size, rate, duration and timecode."""
 
     def frames(self, start: Fraction = Fraction(0)) -> Iterator[Frame]:
         """Yield frames in presentation order, from the one on screen at `start`."""
+
+    def frame_at(self, time: Fraction) -> Frame:
+        """The frame on screen at `time`."""
+
+    def is_behind(self, frame: Frame) -> bool:
+        """Whether the source is live, and has gone on well past this frame."""
+
+    def interrupt(self) -> None:
+        """From any thread, make `frames` end if it is waiting for a live source."""
 
     def close(self) -> None:
         """Release the source. Frames already yielded stay usable."""

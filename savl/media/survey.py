@@ -8,6 +8,7 @@ from pathlib import Path
 
 import av
 from av import VideoFrame
+from av.video.stream import VideoStream
 
 from savl.errors import SavlError
 from savl.media.decoder import Decoder, Packet
@@ -56,11 +57,17 @@ def survey(decoder: Decoder, path: Path) -> Survey:
         width=geometry.width,
         height=geometry.height,
         rate=rate,
-        start_timecode=_start_timecode(decoder, rate),
+        start_timecode=stated_timecode(stream, rate),
         codec=stream.codec_context.codec.canonical_name,
         duration=_duration(decoder, timeline, opening[0]),
     )
     return Survey(info, geometry, timeline)
+
+
+def has_no_timestamps(container: av.ContainerFormat) -> bool:
+    """Whether a format holds bare pictures, whose times FFmpeg can only make up."""
+    bare = av.format.Flags.no_timestamps in av.format.Flags(container.flags)
+    return bare or _is_image_format(container.name)
 
 
 def _is_image_format(name: str) -> bool:
@@ -68,8 +75,7 @@ def _is_image_format(name: str) -> bool:
 
 
 def _believable_stamps(container: av.ContainerFormat, pictures: list[VideoFrame]) -> Stamps:
-    bare = av.format.Flags.no_timestamps in av.format.Flags(container.flags)
-    if bare or _is_image_format(container.name):
+    if has_no_timestamps(container):
         return Stamps.NONE
     presentation = [picture.pts for picture in pictures if picture.pts is not None]
     in_order = all(earlier <= later for earlier, later in pairwise(presentation))
@@ -86,13 +92,10 @@ def _seeking_mislabels(decoder: Decoder, opening: list[Packet]) -> bool:
     return found is None or known.get(found.dts, found.pos) != found.pos
 
 
-def _start_timecode(decoder: Decoder, rate: Fraction) -> str | None:
-    container = decoder.container
-    for tags in (
-        decoder.stream.metadata,
-        container.metadata,
-        *(s.metadata for s in container.streams),
-    ):
+def stated_timecode(video: VideoStream, rate: Fraction) -> str | None:
+    """The first picture's label, if the stream's tags or its container's give a valid one."""
+    container = video.container
+    for tags in (video.metadata, container.metadata, *(s.metadata for s in container.streams)):
         # Matroska writes its tags' names in capitals.
         label = tags.get("timecode") or tags.get("TIMECODE")
         if label:

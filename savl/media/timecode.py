@@ -6,6 +6,7 @@ labels of each minute (four at 59.94), except in every tenth minute. No pictures
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from fractions import Fraction
 from functools import cached_property
 
@@ -129,6 +130,18 @@ class Clock:
         minutes += hours * _MINUTES_IN_AN_HOUR
         skipped = self._dropped * (minutes - minutes // _MINUTES_IN_A_CYCLE)
         return (minutes * _SECONDS_IN_A_MINUTE + seconds) * self.base + frames - skipped
+
+
+def time_of_day(moment: datetime, rate: Fraction) -> str:
+    """The timecode that reads as a clock does, in drop-frame if that is what keeps up with one.
+
+    >>> time_of_day(datetime(2025, 6, 1, 14, 30, 5, 500_000), Fraction(30000, 1001))
+    '14:30:05;16'
+    """
+    midnight = moment.replace(hour=0, minute=0, second=0, microsecond=0)
+    seconds = Fraction((moment - midnight).total_seconds())
+    clock = Clock(rate, "00:00:00:00" if rate.denominator == 1 else "00:00:00;00")
+    return clock.timecode(seconds if clock.drop_frame else seconds * clock.base / rate)
 
 
 def _elapsed(text: str) -> Fraction:

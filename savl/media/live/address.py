@@ -1,0 +1,111 @@
+"""What a user types to name a live source, and how FFmpeg is to open it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+from savl.errors import SavlError
+from savl.media.live.cameras import DRIVER, find_camera
+from savl.media.opening import ONE_LOCAL_FILE, check_readable, ffmpeg_url
+
+_URL = re.compile(r"(?P<scheme>[a-z][a-z0-9+]+)://(?P<authority>[^/?#]*)(?P<rest>.*)", re.I | re.S)
+_CAMERA = re.compile(r"camera:(?P<number>\d{1,3})(?:\?(?P<options>.*))?", re.ASCII)
+
+_SILENCE_SECONDS = 5.0
+_SEGMENTED_SILENCE_SECONDS = 30.0
+"""Playlists and files grow in steps, with nothing to read in between."""
+
+# A playlist from the network must not be able to name a local file.
+_NETWORK_ONLY = {"protocol_whitelist": "crypto,http,https,httpproxy,rtmp,rtmps,rtp,tcp,tls,udp"}
+_RTSP = {"rtsp_transport": "tcp"}
+_HLS = {"live_start_index": "-1"}
+_UDP = {"overrun_nonfatal": "1", "buffer_size": str(4 * 2**20), "fifo_size": str(2**17)}
+_SCHEMES: dict[str, Mapping[str, str]] = {
+    "rtsp": _RTSP,
+    "rtsps": _RTSP,
+    "rtmp": {},
+    "rtmps": {},
+    "udp": _UDP,
+    "rtp": {},
+    "tcp": {},
+    "http": _HLS,
+    "https": _HLS,
+}
+
+
+@dataclass(frozen=True)
+class Address:
+    """A live source. Only its `name` may be shown or stored, as the rest may hold a password."""
+
+    name: str
+    url: str = field(repr=False)
+    format: str | None = None
+    options: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
+    silence: float = _SILENCE_SECONDS
+    """The seconds without a packet after which a connection is given up."""
+    reconnects: bool = True
+    """Whether there may be more to come once a connection has ended."""
+
+
+def live_address(text: str) -> Address | None:
+    """The live source that `text` names, or None if it can only be a file. Nothing is contacted.
+
+    >>> live_address("rtsp://admin:secret@camera.example:554/main?token=secret").name
+    'rtsp://camera.example:554'
+    """
+    kind, colon, detail = text.partition(":")
+    if text == "-":
+        options = {"protocol_whitelist": "pipe"}
+        return Address("standard input", "pipe:0", options=options, reconnects=False)
+    if kind == "camera" and colon:
+        return _camera(text)
+    if kind == "growing" and colon:
+        return _growing(Path(detail))
+    if kind == "lavfi" and colon:
+        return Address("lavfi", detail, "lavfi", reconnects=False)
+    url = _URL.fullmatch(text)
+    return _network(url) if url else None
+
+
+def without_secrets(text: str) -> str:
+    """Text that is safe to show. Of a URL that leaves the host, as paths hold stream keys too."""
+    if not (url := _URL.fullmatch(text)):
+        return text
+    # A password with a stray "/" or "#" in it cannot be told from the host.
+    host = "…" if "@" in url["rest"] else url["authority"].rpartition("@")[2]
+    return f"{url['scheme'].lower()}://{host}"
+
+
+def _camera(text: str) -> Address:
+    if not (match := _CAMERA.fullmatch(text)):
+        raise SavlError(f"{text!r} is not a camera: write camera:0, camera:1 and so on.")
+    camera = find_camera(int(match["number"]))
+    options = {**DRIVER.options, **dict(parse_qsl(match["options"]))}
+    return Address(f"camera:{camera.number}", camera.device, DRIVER.format, options)
+
+
+def _growing(path: Path) -> Address:
+    check_readable(path)
+    # Were it seekable, FFmpeg would look for an end that never comes.
+    options = {**ONE_LOCAL_FILE, "follow": "1", "seekable": "0"}
+    return Address(
+        path.name, ffmpeg_url(path), None, options, _SEGMENTED_SILENCE_SECONDS, reconnects=False
+    )
+
+
+def _network(url: re.Match[str]) -> Address:
+    scheme, name = url["scheme"].lower(), without_secrets(url.string)
+    if scheme not in _SCHEMES:
+        raise SavlError(
+            f"{name} cannot be opened directly. Have FFmpeg pipe it in: "
+            "`ffmpeg -i SOURCE -c copy -f mpegts - | savl log -`."
+        )
+    options = _SCHEMES[scheme]
+    return Address(
+        name,
+        scheme + url.string[len(scheme) :],
+        options={**_NETWORK_ONLY, **options},
+        silence=_SEGMENTED_SILENCE_SECONDS if options is _HLS else _SILENCE_SECONDS,
+    )

@@ -1,0 +1,149 @@
+"""A live source's one timeline, while it grows and afterwards."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from savl.files import UnwritableError
+from savl.media.live.coded import Coded
+from savl.media.live.manifest import Manifest, Take
+from savl.media.live.memory import Memory, Remembered
+from savl.media.source import MediaInfo
+
+_LOCK_NAME = ".recording.lock"
+_LEAST_SLACK_SECONDS = 0.5
+_LONGEST_BURST_SECONDS = 12.0
+_BURST_FORGOTTEN_PER_SECOND = 0.05
+
+
+class Tape:
+    """One thread may lay pictures on it while any number read it."""
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder = folder
+        self.manifest = manifest
+        self._memory = Memory()
+        self._changed = threading.Condition()
+        self._ownership = FileLock(folder / _LOCK_NAME, blocking=False, thread_local=False)
+        self._heard = time.monotonic()
+        self._burst = 0.0
+
+    @classmethod
+    def begin(cls, folder: Path, manifest: Manifest) -> Self:
+        tape = cls(folder, manifest)
+        tape._ownership.acquire()
+        return tape
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """A recording as it now stands on the disk, put in order if its recorder crashed."""
+        tape = cls(folder, Manifest.read(folder))
+        if not tape.manifest.closed:
+            # The system lifts the lock when its holder dies, however it dies.
+            with suppress(Timeout, OSError), tape._ownership:
+                tape.manifest = Manifest.read(folder)
+                tape.salvage()
+                tape.close()
+        return tape
+
+    @property
+    def info(self) -> MediaInfo:
+        return replace(self.manifest.first, duration=self.manifest.duration)
+
+    @property
+    def live(self) -> bool:
+        """Whether this very tape may still grow. One that was loaded never does."""
+        return self._ownership.is_locked
+
+    @property
+    def slack(self) -> float:
+        """How many seconds behind the edge is still live, since some sources come in bursts."""
+        return _LEAST_SLACK_SECONDS + self._burst
+
+    @property
+    def silence(self) -> float:
+        """The seconds since the last picture."""
+        return time.monotonic() - self._heard
+
+    def first_held(self, moment: Fraction) -> Fraction | None:
+        """The earliest time from `moment` on whose picture is on the disk or in memory."""
+        with self._changed:
+            takes, remembered = self.manifest.takes, self._memory.start
+        for take in takes:
+            if (held_from := take.start if take.file else remembered) is not None:
+                earliest = max(moment, take.start, held_from)
+                if earliest < take.end:
+                    return earliest
+        return None
+
+    def await_held(self, moment: Fraction, give_up: Callable[[], bool]) -> Fraction | None:
+        """Wait until `first_held` has an answer, which it never will if the tape has stopped."""
+        self._wait(lambda: self.first_held(moment) is not None or give_up())
+        return None if give_up() else self.first_held(moment)
+
+    def holds(self, moment: Fraction) -> bool:
+        return self.first_held(moment) == moment
+
+    def key_before(self, moment: Fraction) -> int | None:
+        """Where in memory to start decoding for a moment, if it is that recent."""
+        with self._changed:
+            return self._memory.key_before(moment)
+
+    def remembered(self, serial: int, give_up: Callable[[], bool]) -> Remembered | None:
+        """A picture from memory, waiting for it unless it is overdue."""
+        self._wait(lambda: serial < self._memory.next_serial or give_up(), 2 * self.slack)
+        with self._changed:
+            return self._memory.get(serial)
+
+    def rouse(self) -> None:
+        """Have those who wait look again."""
+        with self._changed:
+            self._changed.notify_all()
+
+    def begin_take(self, start: Fraction, file: str | None) -> None:
+        self._heard = time.monotonic()  # A gap is not a burst.
+        self._set_takes(*self.manifest.takes, Take(start, start, file))
+
+    def add(self, coded: Coded, offset: Fraction, length: Fraction) -> None:
+        """Add a picture that is shown `offset` seconds into the last take."""
+        pause = self.silence
+        self._heard += pause
+        faded = self._burst - _BURST_FORGOTTEN_PER_SECOND * pause
+        self._burst = min(max(pause, faded), _LONGEST_BURST_SECONDS)
+        *earlier, take = self.manifest.takes
+        shown = take.start + offset
+        with self._changed:
+            self._memory.add(Remembered(coded, take.start, shown))
+            self._set_takes(*earlier, replace(take, end=max(take.end, shown + length)))
+            self._changed.notify_all()
+
+    def salvage(self) -> None:
+        """Cut the last take's claim to a file back to what is in that file."""
+        if self.manifest.takes:
+            *earlier, last = self.manifest.takes
+            self._set_takes(*earlier, *last.salvaged(self.folder))
+
+    def save(self) -> None:
+        # A full disk must not stop the pictures, and it is reported where the takes are written.
+        with suppress(UnwritableError):
+            self.manifest.write(self.folder)
+
+    def close(self) -> None:
+        self.manifest = replace(self.manifest, closed=True)
+        self.save()
+        self._ownership.release(force=True)
+        self.rouse()
+
+    def _wait(self, until: Callable[[], bool], timeout: float | None = None) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: until() or not self.live, timeout)
+
+    def _set_takes(self, *takes: Take) -> None:
+        self.manifest = replace(self.manifest, takes=takes)

@@ -1,0 +1,136 @@
+"""A tape, played or sought to the exact frame."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import count, takewhile
+from typing import Self
+
+from savl.errors import SavlError
+from savl.media.decoder import Packet, decode
+from savl.media.file import SLACK, FileSource
+from savl.media.frame import Frame
+from savl.media.live.coded import decoder_for
+from savl.media.live.manifest import Take
+from savl.media.live.tape import Tape
+from savl.media.source import MediaInfo
+from savl.media.timeline import Stamps, Timeline
+
+_UNSETTLED = Fraction(2)
+"""This near the end of a file that is being written, pictures may be missing between others."""
+
+
+class TapeSource:
+    """Plays recent pictures from memory and older ones from the disk, with the same times.
+
+    One thread at a time may use it, but any may `interrupt` it.
+    """
+
+    def __init__(self, tape: Tape, *, threads: int = 0) -> None:
+        self._tape = tape
+        self._threads = threads
+        self._interruptions = 0
+        self._open: tuple[Take, FileSource, Fraction | None] | None = None
+        """A take, its file, and how far that could be trusted if it was still being written."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def info(self) -> MediaInfo:
+        return self._tape.info
+
+    def frames(self, start: Fraction = Fraction(0)) -> Iterator[Frame]:
+        """Yield frames from `start`, over any gaps, and then as they arrive until the tape stops.
+
+        A time with no picture begins at the next there is, or failing that at the last.
+        """
+        interruptions = self._interruptions
+        return self._follow(start, lambda: self._interruptions != interruptions)
+
+    def frame_at(self, time: Fraction) -> Frame:
+        """The frame on screen at `time`, or `SavlError` if there was none or it was not kept."""
+        moment = time + SLACK
+        frames = self._run_from(moment, lambda: False) if self._tape.holds(moment) else ()
+        for frame in frames:
+            return frame
+        raise SavlError(f"{self._tape.folder.name} has no picture at {float(time):.2f} s.")
+
+    def is_behind(self, frame: Frame) -> bool:
+        tape = self._tape
+        return tape.live and tape.manifest.duration - frame.end > tape.slack
+
+    def interrupt(self) -> None:
+        self._interruptions += 1
+        self._tape.rouse()
+
+    def close(self) -> None:
+        if self._open:
+            self._open[1].close()
+        self._open = None
+
+    def _follow(self, start: Fraction, interrupted: Callable[[], bool]) -> Iterator[Frame]:
+        tape = self._tape
+        if tape.first_held(Fraction(0)) is None:
+            raise SavlError(f"{tape.folder.name} was not recorded, so it cannot be played.")
+        moment = min(max(start, Fraction(0)) + SLACK, tape.manifest.duration - SLACK)
+        shown = None
+        while (held := tape.await_held(moment, interrupted)) is not None:
+            moment = held + 1 / self.info.rate  # If nothing decodes there, try a little later.
+            for frame in self._run_from(held, interrupted):
+                if interrupted():
+                    return
+                if shown is None or frame.time > shown:
+                    yield frame
+                shown, moment = frame.time, frame.end
+
+    def _run_from(self, moment: Fraction, give_up: Callable[[], bool]) -> Iterator[Frame]:
+        """As many frames as one decoder can give, from the one on screen at a moment."""
+        take = self._tape.manifest.take_at(moment)
+        if (key := self._tape.key_before(moment)) is not None:
+            frames = self._from_memory(key, give_up)
+        elif take and take.file:
+            frames = self._from_disk(take, take.file, moment)
+        else:
+            frames = iter(())
+        return (frame for frame in frames if frame.end > moment)
+
+    def _from_memory(self, serial: int, give_up: Callable[[], bool]) -> Iterator[Frame]:
+        key = self._tape.remembered(serial, give_up)
+        if key is None or (coding := key.coded.coding) is None:
+            return
+
+        def rest_of_take() -> Iterator[Packet]:
+            for following in count(serial):
+                picture = self._tape.remembered(following, give_up)
+                if picture is None or picture.take_start != key.take_start:
+                    return
+                yield picture.coded.packet()
+
+        pictures = decode(decoder_for(coding.codec, coding.headers, self._threads), rest_of_take())
+        timeline = Timeline(Stamps.PRESENTATION, 0, coding.tick, coding.period * coding.tick)
+        for frame in timeline.frames(pictures, coding.geometry):
+            # In an open GOP, those before the key frame refer to pictures that were skipped.
+            if frame.time + key.take_start >= key.time:
+                yield frame.delayed(key.take_start)
+
+    def _from_disk(self, take: Take, file: str, moment: Fraction) -> Iterator[Frame]:
+        source, trusted = self._file_of(take, file, moment)
+        # The file allows for rounding too, which must not be allowed for twice.
+        frames = (each.delayed(take.start) for each in source.frames(moment - take.start - SLACK))
+        return takewhile(lambda frame: trusted is None or frame.time < trusted, frames)
+
+    def _file_of(self, take: Take, file: str, at: Fraction) -> tuple[FileSource, Fraction | None]:
+        if self._open:
+            opened, source, trusted = self._open
+            if opened.file == file and (trusted is None or at < trusted):
+                return source, trusted
+        self.close()
+        manifest = self._tape.manifest
+        growing = not manifest.closed and manifest.takes[-1].file == file
+        source = FileSource(self._tape.folder / file, threads=self._threads)
+        trusted = take.start + source.info.duration - _UNSETTLED if growing else None
+        self._open = take, source, trusted
+        return source, trusted

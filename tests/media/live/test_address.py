@@ -1,0 +1,51 @@
+from types import SimpleNamespace
+
+import av
+import pytest
+
+from savl.errors import SavlError
+from savl.media.live.address import live_address
+from savl.media.live.cameras import DRIVER
+
+
+@pytest.mark.parametrize(
+    ("url", "name"),
+    [
+        ("rtsp://admin:hunter2@cam.example/main", "rtsp://cam.example"),
+        ("RTSP://admin:hun@ter2@cam.example:554", "rtsp://cam.example:554"),
+        ("rtsp://admin:hunter/2@cam.example/main", "rtsp://…"),
+        ("rtsp://cam.example/user=admin&password=hunter2", "rtsp://cam.example"),
+        ("rtmp://ingest.example/live/hunter2", "rtmp://ingest.example"),
+        ("https://cdn.example/index.m3u8?token=hunter2", "https://cdn.example"),
+    ],
+)
+def test_secrets_stay_in_the_url_alone(url, name):
+    address = live_address(url)
+    assert address.name == name
+    assert "ter" not in repr(address)
+    assert address.url.lower() == url.lower()
+
+
+@pytest.mark.parametrize("text", ["rushes.mov", "take:1.mov", "C://rushes/a.mov", "camera"])
+def test_anything_else_is_a_file(text):
+    assert live_address(text) is None
+
+
+def test_a_protocol_that_is_not_built_in_points_to_the_pipe():
+    with pytest.raises(SavlError, match=r"^srt://host.example cannot .* savl log -"):
+        live_address("srt://host.example?passphrase=hunter2")
+
+
+def test_cameras_are_numbered_without_the_microphones(monkeypatch):
+    devices = [
+        SimpleNamespace(name=name, description=name, media_types=[kind])
+        for name, kind in [("mic", "audio"), ("front", "video"), ("back", "video")]
+    ]
+    monkeypatch.setattr(av, "enumerate_input_devices", lambda _: devices)
+    address = live_address("camera:1?video_size=1280x720")
+    assert (address.name, address.url) == ("camera:1", DRIVER.device.format("back"))
+    assert address.options["video_size"] == "1280x720"
+    with pytest.raises(SavlError, match="There is no camera:2"):
+        live_address("camera:2")
+    with pytest.raises(SavlError, match="is not a camera"):
+        live_address("camera:front")
