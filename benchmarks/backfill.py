@@ -48,7 +48,9 @@ def _fill(logger: Logger, source: str) -> None:
     whole = [(chunk, footage.vectors(chunk)) for chunk in footage.survey.chunks.values()][:-1]
     info = replace(footage.clip.info, duration=Fraction(_HOUR))
     for _ in range(HOURS):
-        clip = project.sources.add(replace(footage.clip, id=new_id(), content=new_id(), info=info))
+        clip = project.sources.add(
+            replace(footage.clip, id=new_id(), content=new_id(), probed=info)
+        )
         for number in range(_HOUR // CHUNK_SECONDS):
             chunk, vectors = whole[number % len(whole)]
             shift = (number - chunk.number) * CHUNK_SECONDS

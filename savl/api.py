@@ -1,6 +1,8 @@
 """SAVL from Python: the same jobs as the commands."""
 
-from collections.abc import Iterable, Sequence
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from os import PathLike
@@ -9,9 +11,11 @@ from typing import Self, TypeAlias
 
 from savl.bootstrap.stills import check_stills
 from savl.errors import SavlError
+from savl.export.bulletins import Bulletin, broadcast
 from savl.export.formats import choose_format
 from savl.export.log import LogEntry, log_entries, seconds, without_suggestions
 from savl.files import written_whole
+from savl.media.live.address import Address, live_address
 from savl.pipeline import category_edits
 from savl.pipeline.logbook import Logbook, Options
 from savl.pipeline.search import HITS, Hit, search_like, search_text, text_search_caveat
@@ -23,6 +27,7 @@ from savl.pipeline.tutor import Knowledge, Tutor
 from savl.presets import MAX_EVERY
 from savl.progress import Progress, unwatched
 from savl.project.categories import Category
+from savl.project.entries import Origin
 from savl.project.events import TAP_REACH, CategoryRemoved, Shifted
 from savl.project.features import CHUNK_SECONDS
 from savl.project.history import History
@@ -31,6 +36,8 @@ from savl.project.sources import Clip, display_names, find_clip
 from savl.recognisers import load_recogniser
 
 AnyPath: TypeAlias = str | PathLike[str]
+AnySource: TypeAlias = AnyPath | Clip | Address
+"""A file, a recording's folder, or as a string, a live source."""
 Seconds: TypeAlias = Fraction | float
 
 
@@ -66,6 +73,8 @@ class Logger:
         stills: ImageNet, or folders named after categories. The project remembers it.
         every: Frames between samples, if not the preset's.
         tap_reach: How many seconds either side of a tap its entry may run.
+        record: Whether live sources are recorded, in the project's folder.
+        sound: Whether their sound is recorded with them.
         progress: Told how slow work is going.
 
     Raises:
@@ -81,12 +90,14 @@ class Logger:
         stills: AnyPath | None = None,
         every: int | None = None,
         tap_reach: Seconds = TAP_REACH,
+        record: bool = True,
+        sound: bool = True,
         progress: Progress = unwatched,
     ) -> None:
         # Whatever can be refused is refused before the folder is made.
         if every is not None and not 1 <= every <= MAX_EVERY:
             raise SavlError(f"Frames between samples must be from 1 to {MAX_EVERY}, not {every}.")
-        options = Options(every, _exact(tap_reach))
+        options = Options(every, _exact(tap_reach), record, sound)
         wanted = [Category.parse(each) if isinstance(each, str) else each for each in categories]
         category_edits.ensuring(History(), wanted)
         chosen = load_recogniser(str(recogniser), progress) if recogniser else None
@@ -149,17 +160,38 @@ class Logger:
     ) -> None:
         """Say what one row of a tag file would, creating the category if it is new."""
         span = _exact(time), None if end is None else _exact(end)
-        self.logbook.apply([TagRow(Clip.probe(Path(source)), category, *span, present)])
+        if isinstance(clip := _probe(source), Address):
+            raise SavlError(f"{clip.name} is live: tag it in a session, or tag its recording.")
+        self.logbook.apply([TagRow(clip, category, *span, present)])
 
-    def scan(self, *sources: AnyPath | Clip, tags: AnyPath | Sequence[TagRow] = ()) -> ScanReport:
-        """Log whole files, after learning from a tag file if one is given."""
-        clips = probe_all(sources)
+    def scan(
+        self,
+        *sources: AnySource,
+        tags: AnyPath | Sequence[TagRow] = (),
+        on_news: Callable[[Bulletin], object] = lambda _: None,
+        on_problem: Callable[[str], object] = lambda _: None,
+        stop: threading.Event | None = None,
+    ) -> ScanReport:
+        """Learn from a tag file if one is given, log whole files, and then log live sources.
+
+        Live sources are logged until they all end, `stop` is set, or Ctrl-C is pressed.
+
+        Args:
+            on_news: Told of their entries as they open and close, and of their gaps.
+            on_problem: Told when, for instance, a signal is lost or the disk is filling.
+        """
+        probed = probe_all(sources)
+        clips = clips_among(probed)
         rows = read_tags(Path(tags), clips) if isinstance(tags, str | PathLike) else tags
         new_tags = self.logbook.apply(rows)
         scanned = [self._analyse(clip) for clip in clips]
-        everything = self._entries(scanned)
-        logged = len(without_suggestions(everything))
-        return ScanReport(new_tags, logged, len(everything) - logged)
+        if addresses := [each for each in probed if isinstance(each, Address)]:
+            with self.session(*addresses) as session:
+                broadcast(session, on_news, on_problem, stop or threading.Event())
+            scanned += session.clips.values()
+        origins = Counter(entry.origin for entry in self._entries(scanned))
+        logged = origins[Origin.OPERATOR] + origins[Origin.AUTO]
+        return ScanReport(new_tags, logged, origins[Origin.SUGGESTION])
 
     def entries(
         self, source: AnyPath | None = None, *, suggestions: bool = False
@@ -184,12 +216,12 @@ class Logger:
     def write(self, destination: Path, exported: bytes) -> None:
         """Save an export, unless that would destroy footage or the project."""
         precious = {*self._project.files, *(clip.path for clip in self._project.sources.all())}
-        if destination.resolve() in precious:
+        if precious & {destination.resolve(), destination.resolve().parent}:
             raise SavlError(f"{destination} belongs to the project, so it was not overwritten.")
         with written_whole(destination) as draft:
             draft.write_bytes(exported)
 
-    def session(self, *sources: AnyPath | Clip) -> Session:
+    def session(self, *sources: AnySource) -> Session:
         """Start logging live, as the console does. Use the result as a context manager."""
         clips, recogniser = probe_all(sources), self._project.recogniser
         recogniser.threads = max(recogniser.threads - 1, 1)  # Playback keeps a core.
@@ -249,8 +281,14 @@ class Logger:
         return footage.clip
 
     def _entries(self, clips: Sequence[Clip]) -> list[LogEntry]:
-        stale = [clip for clip in clips if self.logbook.is_stale(clip.id)]
         self.warnings = []
+        # A crash, or a live source that outran recognition, leaves a little still to analyse.
+        for clip in (clip for clip in clips if clip.tape):
+            try:
+                self._analyse(clip)
+            except SavlError as error:
+                self.warnings.append(str(error))
+        stale = [clip for clip in clips if self.logbook.is_stale(clip.id)]
         if stale:
             knowledge = self._learn()
             self.warnings += knowledge.problems
@@ -261,12 +299,23 @@ class Logger:
         return list(log_entries(self.logbook, clips))
 
 
-def probe_all(sources: Iterable[AnyPath | Clip]) -> list[Clip]:
-    """Check that every source is a video, before anything is done with any of them."""
-    clips = [each if isinstance(each, Clip) else Clip.probe(Path(each)) for each in sources]
-    if not clips:
+def probe_all(sources: Iterable[AnySource]) -> list[Clip | Address]:
+    """Check every source, before anything is done with any. Live ones are not yet contacted."""
+    probed = [_probe(each) for each in sources]
+    if not probed:
         raise SavlError("Name at least one video.")
-    return list({clip.path: clip for clip in clips}.values())
+    return list({each.path if isinstance(each, Clip) else each: each for each in probed}.values())
+
+
+def clips_among(sources: Iterable[Clip | Address]) -> list[Clip]:
+    return [each for each in sources if isinstance(each, Clip)]
+
+
+def _probe(source: AnySource) -> Clip | Address:
+    if isinstance(source, Clip | Address):
+        return source
+    address = live_address(source) if isinstance(source, str) else None
+    return address or Clip.probe(Path(source))
 
 
 def _exact(seconds: Seconds) -> Fraction:

@@ -58,7 +58,14 @@ class Sender:
         self._orders.put(None)
         self._orders.put((b"", for_seconds))
 
+    def cancel(self) -> None:
+        """Forget whatever has not been sent yet."""
+        with suppress(queue.Empty):
+            while True:
+                self._orders.get_nowait()
+
     def close(self) -> None:
+        self.cancel()
         self._listener.close()
         self._orders.put(None)
 

@@ -15,4 +15,12 @@ def demo(port: options.Port = 0, browser: options.Browser = True) -> None:
     with progress_bars() as progress:
         video, stills = prepare(progress)
     with TemporaryDirectory(prefix="savl-demo-") as project:
-        log([video], Path(project), list(CATEGORIES), "sift", stills, port=port, browser=browser)
+        log(
+            [str(video)],
+            Path(project),
+            list(CATEGORIES),
+            "sift",
+            stills,
+            port=port,
+            browser=browser,
+        )

@@ -8,6 +8,7 @@ from contextlib import suppress
 import typer
 
 from savl.cli import (
+    cameras,
     category,
     codebook,
     convert,
@@ -46,6 +47,7 @@ app.command()(search.search)
 app.command()(shift.shift)
 app.add_typer(category.app, name="category")
 app.command()(probe.probe)
+app.command()(cameras.cameras)
 app.command("eval")(evaluate.evaluate)
 app.command()(fetch.fetch)
 app.command()(convert.convert)

@@ -3,10 +3,20 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 DEFAULT_PROJECT = Path("savl-project")
 
+Sources = Annotated[
+    list[str],
+    Argument(
+        metavar="SOURCE...",
+        help="Video files, recordings' folders, or live sources: camera:N, a URL, growing:FILE, "
+        "or - for standard input.",
+    ),
+]
+Record = Annotated[bool, Option(help="Record live sources in the project's folder.")]
+Sound = Annotated[bool, Option(help="Record their sound.")]
 Project = Annotated[
     Path, Option("--project", "-p", metavar="DIR", help="The project's folder, made on first use.")
 ]

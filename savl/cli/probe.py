@@ -1,7 +1,6 @@
 """`savl probe`"""
 
 import json
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
@@ -10,19 +9,18 @@ from savl.cli import options
 
 
 def probe(
-    source: Annotated[Path, Argument(metavar="SOURCE", help="A video file.")],
+    source: Annotated[str, Argument(metavar="SOURCE", help="A video file or a live source.")],
     as_json: options.Json = False,
 ) -> None:
     """Show a video's size, rate, duration and timecode."""
-    from savl.media.file import FileSource
+    from savl.media.probe import probe_source
 
-    with FileSource(source, threads=1) as video:
-        info = video.info
+    info = probe_source(source)
     facts = {
         "width": info.width,
         "height": info.height,
         "rate": f"{info.rate.numerator}/{info.rate.denominator}",
-        "duration_s": round(float(info.duration), 6),
+        "duration_s": round(float(info.duration), 6) if info.duration else None,
         "start_timecode": info.start_timecode,
         "codec": info.codec,
     }

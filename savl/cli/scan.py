@@ -1,16 +1,18 @@
 """`savl scan`"""
 
+import json
+import signal
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from savl.cli import options
 from savl.cli.terminal import counted, progress_bars, remark
 
 
 def scan(
-    sources: Annotated[list[Path], Argument(metavar="SOURCE...", help="Video files.")],
+    sources: options.Sources,
     project: options.Project = options.DEFAULT_PROJECT,
     category: options.Categories = None,
     recogniser: options.Recogniser = None,
@@ -20,12 +22,28 @@ def scan(
     ] = None,
     every: options.Every = None,
     tap_reach: options.TapReach = 3,
+    record: options.Record = True,
+    sound: options.Sound = True,
+    json_lines: Annotated[
+        bool, Option("--json-lines", help="Print live entries as they open and close.")
+    ] = False,
 ) -> None:
-    """Log whole files without the console."""
-    from savl.api import Logger, probe_all
+    """Log without the console: whole files, or live sources until Ctrl-C."""
+    from savl.api import Logger, clips_among, probe_all
+    from savl.export.bulletins import Bulletin
     from savl.pipeline.tag_file import read_tags
 
-    clips = probe_all(sources)
+    def announce(bulletin: Bulletin) -> None:
+        if json_lines:
+            print(json.dumps(bulletin.columns()), flush=True)
+
+    probed = probe_all(sources)
+    clips = clips_among(probed)
+    live = len(clips) < len(probed)
+    if live:
+        remark("Logging live. Ctrl-C stops.")
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
     rows = read_tags(tags, clips) if tags else []
     with (
         progress_bars() as progress,
@@ -36,14 +54,17 @@ def scan(
             stills=stills,
             every=every,
             tap_reach=tap_reach,
+            record=record,
+            sound=sound,
             progress=progress,
         ) as logger,
     ):
-        report = logger.scan(*clips, tags=rows)
+        report = logger.scan(*probed, tags=rows, on_news=announce, on_problem=remark)
     if tags:
         remark(f"Learnt from {counted(report.new_tags, 'new tag')} in {tags}.")
     remark(
         *logger.warnings,
-        f"Scanned {counted(len(clips), 'file')}: {counted(report.entries, 'entry', 'entries')} "
+        f"Scanned {counted(len(probed), 'source' if live else 'file')}: "
+        f"{counted(report.entries, 'entry', 'entries')} "
         f"and {counted(report.suggestions, 'suggestion')}.",
     )

@@ -3,15 +3,23 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from fractions import Fraction
+from heapq import merge
+from typing import Self
 
 from savl.pipeline.logbook import Logbook
 from savl.project.entries import Entry, Origin
+from savl.project.history import History
 from savl.project.notes import Note
 from savl.project.sources import Clip, display_names
 
+NO_SIGNAL = "(no signal)"
+
 _DECIMALS = 6
 _BETWEEN_NOTES = " | "
+_STATUSES = {Origin.SUGGESTION: "suggested", Origin.GAP: "gap"}
+_LIVE_COLUMNS = ("start_utc", "end_utc", "recording", "recording_frame")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +41,26 @@ class LogEntry:
     shift: Fraction = Fraction(0)
     """Added to a time before it is written as a timecode."""
 
+    @classmethod
+    def of(
+        cls, entry: Entry, source: str, clip: Clip, history: History, notes: Iterable[Note] = ()
+    ) -> Self:
+        unnamed = NO_SIGNAL if entry.origin == Origin.GAP else ""
+        return cls(
+            source,
+            clip,
+            history.categories[entry.category].name if entry.category else unnamed,
+            entry.start,
+            entry.end,
+            entry.origin,
+            entry.confidence,
+            _BETWEEN_NOTES.join(note.text for note in notes),
+            entry.rating,
+            entry.operator,
+            entry.id,
+            history.shifts.get(clip.id, Fraction(0)),
+        )
+
     def columns(self) -> dict[str, str | int | float]:
         """The entry as a row of a table."""
         clock = self.clip.clock
@@ -48,39 +76,43 @@ class LogEntry:
             "origin": "operator" if self.origin == Origin.OPERATOR else "auto",
             "confidence": self.confidence,
             "note": self.note,
-            "status": "suggested" if self.origin == Origin.SUGGESTION else "logged",
+            "status": _STATUSES.get(self.origin, "logged"),
             "rating": self.rating or "",
             "operator": self.operator,
             "id": self.id,
+            **dict(zip(_LIVE_COLUMNS, self._live_cells(), strict=True)),
         }
+
+    def _live_cells(self) -> list[str | int]:
+        """When it happened, and the file and the frame in it at which it begins."""
+        if self.clip.tape is None:
+            return [""] * len(_LIVE_COLUMNS)
+        manifest = self.clip.tape.manifest
+        times = [_utc(manifest.utc(time)) for time in (self.start, self.end)]
+        take = manifest.take_at(self.start)
+        if take is None or take.file is None:
+            return [*times, "", ""]
+        return [*times, take.file, self.clip.clock.frame(self.start - take.start)]
 
 
 COLUMNS = (
     *("source", "category", "start_s", "end_s", "start_tc", "end_tc", "start_frame", "end_frame"),
-    *("origin", "confidence", "note", "status", "rating", "operator", "id"),
+    *("origin", "confidence", "note", "status", "rating", "operator", "id", *_LIVE_COLUMNS),
 )
 
 
 def log_entries(logbook: Logbook, clips: Sequence[Clip]) -> Iterator[LogEntry]:
-    """The entries and suggestions of some clips, as last scored, clip by clip in order of time."""
+    """The entries, suggestions and gaps of some clips as last scored, each in order of time."""
     names = display_names(logbook.project.sources.all())
     history = logbook.history()
     for clip in clips:
-        for entry, notes in _annotated(logbook.log(clip.id), history.notes_on(clip.id), clip):
-            yield LogEntry(
-                names[clip.id],
-                clip,
-                history.categories[entry.category].name if entry.category else "",
-                entry.start,
-                entry.end,
-                entry.origin,
-                entry.confidence,
-                _BETWEEN_NOTES.join(note.text for note in notes),
-                entry.rating,
-                entry.operator,
-                entry.id,
-                history.shifts.get(clip.id, Fraction(0)),
-            )
+        name, notes = names[clip.id], history.notes_on(clip.id)
+        for entry, within in _annotated([*logbook.log(clip.id), *gap_entries(clip)], notes, clip):
+            yield LogEntry.of(entry, name, clip, history, within)
+
+
+def gap_entries(clip: Clip) -> list[Entry]:
+    return [Entry("", start, end, Origin.GAP) for start, end in clip.gaps]
 
 
 def _annotated(log: list[Entry], notes: list[Note], clip: Clip) -> list[tuple[Entry, list[Note]]]:
@@ -105,3 +137,7 @@ def seconds(time: Fraction) -> float:
 
 def without_suggestions(entries: Iterable[LogEntry]) -> list[LogEntry]:
     return [entry for entry in entries if entry.origin != Origin.SUGGESTION]
+
+
+def _utc(moment: datetime) -> str:
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -5,25 +5,36 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
+from heapq import merge
 
 from savl.arrays import Floats
+from savl.media.source import Source
 from savl.pipeline.sampling import analyse, chunk_at, chunk_count
-from savl.pipeline.spans import Span
-from savl.project.features import CHUNK_SECONDS, Chunk
+from savl.pipeline.spans import Span, Spans
+from savl.project.features import CHUNK_SECONDS, Chunk, OpenChunk
 from savl.project.project import Project
 from savl.project.sources import Clip
 
 _UNREAD_WORTH_MENTIONING = 1
+_CHUNKS_WORTH_LEAPING = 2
 
 
 class Survey:
     """An unchanging view of the chunks analysed so far."""
 
-    def __init__(self, duration: Fraction, chunks: Mapping[int, Chunk]) -> None:
+    def __init__(
+        self,
+        duration: Fraction,
+        chunks: Mapping[int, Chunk],
+        gaps: Iterable[tuple[Fraction, Fraction]] = (),
+    ) -> None:
         self.chunks = dict(sorted(chunks.items()))
-        short = (c for c in self.chunks.values() if c.read_until < c.start + CHUNK_SECONDS)
-        self.end = next((chunk.read_until for chunk in short), duration)
+        self.gaps = Spans(gaps)
+        last = next(reversed(self.chunks.values()), None)
+        self.end = last.read_until if last and not last.is_whole else duration
         """Where the pictures stop, which in a damaged file is before its stated duration."""
+        self.edge = last.times[-1] if isinstance(last, OpenChunk) else None
+        """The newest sample, while a live source is being followed."""
 
     @cached_property
     def cuts(self) -> list[Fraction]:
@@ -42,13 +53,18 @@ class Survey:
                 runs[-1] = Span(runs[-1].start, chunk.read_until)
             elif chunk.read_until > chunk.start:
                 runs.append(Span(chunk.start, chunk.read_until))
-        return runs
+        return [pictured for run in runs for pictured in self.gaps.gaps_in(*run)]
+
+    @cached_property
+    def _shot_edges(self) -> list[Fraction]:
+        return list(merge(self.cuts, (edge for gap in self.gaps for edge in gap)))
 
     def shot_at(self, time: Fraction) -> Span:
-        after = bisect_right(self.cuts, time)
+        edges = self._shot_edges
+        after = bisect_right(edges, time)
         return Span(
-            self.cuts[after - 1] if after else Fraction(0),
-            self.cuts[after] if after < len(self.cuts) else self.end,
+            edges[after - 1] if after else Fraction(0),
+            edges[after] if after < len(edges) else self.end,
         )
 
     def times_in(self, start: Fraction, end: Fraction) -> list[Fraction]:
@@ -64,32 +80,57 @@ class Footage:
         self._every = every
         self._saving = threading.Lock()
         chunks = {chunk.number: chunk for chunk in project.features.chunks(clip.id)}
-        self.survey = Survey(clip.info.duration, chunks)
+        self.survey = Survey(clip.info.duration, chunks, clip.gaps)
+        # A recording that is still being made is left to whoever is following it.
+        self._followed_from = 0 if clip.tape and not clip.tape.manifest.closed else None
 
     def missing(self, spans: Iterable[tuple[Fraction, Fraction]] | None = None) -> list[int]:
         """The numbers of the chunks still to analyse, in all the clip or under some spans."""
-        wanted = set(range(chunk_count(self.clip.info)))
+        followed = self._followed_from
+        wanted = set(range(chunk_count(self.clip.info) if followed is None else followed))
         if spans is not None:
             wanted &= {n for start, end in spans for n in range(chunk_at(start), chunk_at(end) + 1)}
-        return sorted(number for number in wanted if not self._has(number))
+        absent = (number for number in wanted if not self._has(number))
+        return sorted(n for n in absent if self.clip.plays_from(Fraction(n * CHUNK_SECONDS)))
 
     def analyse(self, numbers: Iterable[int], *, threads: int = 0) -> Iterator[Chunk | None]:
         """Analyse and store chunks in the order given, yielding often so that callers can stop."""
         wanted = dict.fromkeys(numbers)
         if not wanted:
             return
-        recogniser, count = self._project.recogniser, chunk_count(self.clip.info)
-        every = self._every or recogniser.preset.every
+        count = chunk_count(self.clip.info)
         with self.clip.open(threads=threads) as source:
             for first in wanted:
                 if self._has(first):
                     continue
-                for finished in analyse(source, recogniser, every, first):
+                for step in self._steps(source, first):
+                    finished = None if isinstance(step, OpenChunk) else step
                     yield finished and self._save(*finished)
                     following = finished[0].number + 1 if finished else count
                     # A file may run on past its stated duration, so the last chunk never stops it.
                     if following < count and (following not in wanted or self._has(following)):
                         break
+
+    def follow(self) -> Iterator[None]:
+        """Analyse a live source as it arrives until it stops, yielding as the survey changes.
+
+        If it falls far behind it leaps to the edge, and the chunks leapt over become `missing`.
+        """
+        with self.clip.open(threads=1) as source:
+            while (first := self._followed_from) is not None:
+                for step in self._steps(source, first, keep_up=True):
+                    if isinstance(step, OpenChunk):
+                        self._publish(step)
+                        yield
+                        continue
+                    self._followed_from = following = self._save(*step).number + 1
+                    newest = chunk_count(self.clip.info) - 1
+                    if self.clip.live and newest - following >= _CHUNKS_WORTH_LEAPING:
+                        self._followed_from = newest
+                        break
+                else:
+                    self._followed_from = None
+                yield
 
     def complete(self, spans: Iterable[tuple[Fraction, Fraction]], *, threads: int = 0) -> None:
         for _ in self.analyse(self.missing(spans), threads=threads):
@@ -99,14 +140,20 @@ class Footage:
         """Why the log of this clip is not of the whole of it, if it is not."""
         read = float(sum(end - start for start, end in self.survey.stretches))
         duration, path = float(self.clip.info.duration), self.clip.path
+        pictured = duration - float(sum(end - start for start, end in self.clip.gaps))
+        if self._followed_from is not None:
+            return f"{path} is still being recorded, so its last few seconds may not be logged yet."
         if missing := self.missing():
             share = len(missing) / chunk_count(self.clip.info)
             return f"{share:.0%} of {path} has not been scanned yet, so its log may be incomplete."
-        if duration - read > _UNREAD_WORTH_MENTIONING:
-            return f"{path} is damaged: only {read:.1f} s of its {duration:.1f} s could be read."
+        if pictured - read > _UNREAD_WORTH_MENTIONING:
+            fault = "was not all recorded" if self.clip.tape else "is damaged"
+            return f"{path} {fault}: only {read:.1f} s of its {pictured:.1f} s could be read."
         return None
 
     def vectors(self, chunk: Chunk) -> Floats:
+        if isinstance(chunk, OpenChunk):
+            return chunk.vectors
         return self._project.features.vectors(self.clip.id, chunk)
 
     def samples(self, times: Iterable[Fraction]) -> Iterator[Floats]:
@@ -118,13 +165,26 @@ class Footage:
                 vectors = self.vectors(chunk)
             yield vectors[chunk.times.index(time)].copy()
 
+    def _steps(
+        self, source: Source, first: int, *, keep_up: bool = False
+    ) -> Iterator[tuple[Chunk, Floats] | OpenChunk]:
+        recogniser = self._project.recogniser
+        return analyse(
+            source, recogniser, self._every or recogniser.preset.every, first, keep_up=keep_up
+        )
+
     def _has(self, number: int) -> bool:
         chunk = self.survey.chunks.get(number)
-        return bool(chunk and chunk.every and self._every in (None, chunk.every))
+        if chunk is None or isinstance(chunk, OpenChunk):
+            return False
+        return bool(chunk.every and self._every in (None, chunk.every))
 
     def _save(self, chunk: Chunk, vectors: Floats) -> Chunk:
         self._project.features.save_chunk(self.clip.id, chunk, vectors)
+        self._publish(chunk)
+        return chunk
+
+    def _publish(self, chunk: Chunk) -> None:
         with self._saving:
             chunks = self.survey.chunks | {chunk.number: chunk}
-            self.survey = Survey(self.clip.info.duration, chunks)
-        return chunk
+            self.survey = Survey(self.clip.info.duration, chunks, self.clip.gaps)

@@ -33,6 +33,10 @@ class Options:
     every: int | None = None
     """Frames between samples, if not the preset's."""
     tap_reach: Fraction = TAP_REACH
+    record: bool = True
+    """Whether live sources are written to the disk."""
+    sound: bool = True
+    """Whether their sound is written with them."""
 
 
 class Logbook:
@@ -50,7 +54,8 @@ class Logbook:
     def add(self, clip: Clip) -> Footage:
         clip = self.project.sources.add(clip)
         with self._opening:
-            if clip.id not in self._footage or self._footage[clip.id].clip != clip:
+            known = self._footage.get(clip.id)
+            if known is None or _has_changed(known.clip, clip):
                 self._footage[clip.id] = Footage(self.project, clip, self.options.every)
             return self._footage[clip.id]
 
@@ -115,7 +120,7 @@ class Logbook:
         survey, scoreboard = footage.survey, Scoreboard(footage)
         if not survey.times:
             return  # What another recogniser found stands until the clip can be scanned again.
-        while knowledge.model.trained and scoreboard.advance(knowledge.model):
+        while scoreboard.advance(knowledge.model):
             pass
         self.save_found(source, scoreboard.findings(knowledge).entries, knowledge, survey)
 
@@ -175,6 +180,13 @@ def cap_threads() -> None:
     """Keep BLAS and OpenCV to one thread each: decoding and playback need the other cores."""
     threadpool_limits(1, "blas")
     cv2.setNumThreads(1)
+
+
+def _has_changed(known: Clip, clip: Clip) -> bool:
+    """Whether a clip has moved, or another process has recorded more of it."""
+    if known.tape and clip.tape and not known.live and known.tape.manifest != clip.tape.manifest:
+        return True
+    return known != clip
 
 
 def _revision(history: History, survey: Survey) -> str:

@@ -29,6 +29,7 @@ class OperatorLog:
     def __init__(self, history: History, clip: Clip, survey: Survey) -> None:
         self._history = history
         self._survey = survey
+        self._gaps = clip.gaps
         self._frame = 1 / clip.info.rate
         self._typed: dict[str, dict[Span, Entry]] = defaultdict(dict)
         self._edited: dict[str, dict[str, Entry]] = defaultdict(dict)
@@ -131,10 +132,10 @@ class OperatorLog:
         ]
 
     def _entries_of(self, category: str) -> Iterator[Entry]:
-        """Stated times stand as given. Presses merge where they overlap, and fit around those."""
+        """Stated times stand as given. Presses merge, and fit around those and around gaps."""
         stated = [*self._typed[category].values(), *self._edited[category].values()]
         yield from stated
-        taken = Spans((entry.start, entry.end) for entry in stated)
+        taken = Spans([*self._gaps, *((entry.start, entry.end) for entry in stated)])
         used = {id_ for edited in self._edited.values() for id_ in edited}
         for merged, tag in self._merged_presses(category):
             for span in taken.gaps_in(*merged):

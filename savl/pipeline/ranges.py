@@ -25,10 +25,11 @@ class Track:
 
     def __init__(self, survey: Survey) -> None:
         times = survey.times
-        self.seconds = np.array(times, np.float64)
+        self.seconds = np.concatenate([[], *(chunk.seconds for chunk in survey.chunks.values())])
         edges = [*survey.cuts, *(edge for stretch in survey.stretches for edge in stretch)]
         edges = sorted(set(edges), key=float)
-        self._shots = np.searchsorted(np.array(edges, np.float64), self.seconds, "right") - 1
+        edge_seconds = np.array(edges, np.float64)
+        self._shots = np.searchsorted(edge_seconds, self.seconds, "right") - 1
         self._opens = np.diff(self._shots, prepend=-1) != 0
         self._closes = np.diff(self._shots, append=-1) != 0
         self._starts: list[Fraction] = list(times)
@@ -37,8 +38,10 @@ class Track:
             self._starts[index] = edges[self._shots[index]]
         for index in np.flatnonzero(self._closes):
             self._ends[index] = edges[self._shots[index] + 1]
-        self._from = np.array(self._starts, np.float64)
-        self._until = np.array(self._ends, np.float64)
+        self._from = np.where(self._opens, edge_seconds[self._shots], self.seconds)
+        self._until = np.where(
+            self._closes, edge_seconds[self._shots + 1], np.roll(self.seconds, -1)
+        )
         self._first = np.searchsorted(self._shots, self._shots, "left")
         self._past = np.searchsorted(self._shots, self._shots, "right")
 

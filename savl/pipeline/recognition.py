@@ -1,10 +1,12 @@
-"""The background half of a session: analysing ahead of the playhead, learning and re-scoring."""
+"""The background half of a session: analysing, following live sources, learning and scoring."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
+from savl.pipeline.footage import Survey
 from savl.pipeline.logbook import Logbook
 from savl.pipeline.sampling import chunk_at
 from savl.pipeline.scoreboard import Findings, Scoreboard
@@ -24,10 +26,14 @@ class Task:
 
 
 class Recognition:
-    """Two threads that publish immutable results. Nothing that calls this ever waits for them."""
+    """Threads that publish immutable results. Nothing that calls this ever waits for them."""
 
     def __init__(
-        self, logbook: Logbook, sources: Sequence[str], on_change: Callable[[], None]
+        self,
+        logbook: Logbook,
+        sources: Sequence[str],
+        live: Iterable[str],
+        on_change: Callable[[], None],
     ) -> None:
         self._logbook = logbook
         self._sources = list(sources)
@@ -37,16 +43,26 @@ class Recognition:
         self._scoreboards: dict[str, Scoreboard] = {}
         self._analyst = Worker("Analysis", self._analyse, on_change)
         self._learner = Worker("Learning", self._learn, on_change)
+        self._scorer = Worker("Scoring", self._score, on_change)
+        self._followers = {
+            source: Worker("Live analysis", partial(self._follow, source), on_change)
+            for source in live
+        }
+        self._workers = [*self._followers.values(), self._analyst, self._learner, self._scorer]
+        """Each gives work only to those after it."""
+        self._done: dict[str, tuple[Knowledge, Survey]] = {}
+        """What the findings of each source reflect, once it is wholly scored."""
+        self._due = 0.0
         self.knowledge: Knowledge | None = None
         self.findings: dict[str, Findings] = {}
         self.task: Task | None = None
-        self._analyst.start()
-        self._learner.start()
+        for worker in self._workers:
+            worker.start()
 
     @property
     def problems(self) -> list[str]:
         known = self.knowledge.problems if self.knowledge else ()
-        every = (*known, self._analyst.problem, self._learner.problem)
+        every = (*known, *(worker.problem for worker in self._workers))
         return list(dict.fromkeys(filter(None, every)))
 
     def journal_changed(self) -> None:
@@ -56,18 +72,31 @@ class Recognition:
         """Work on what is around this playhead first."""
         (old_source, old_moment), self._focus = self._focus, (source, moment)
         if source != old_source:
-            self._learner.wake()
+            self._scorer.wake()
         moved = source != old_source or chunk_at(moment) != chunk_at(old_moment)
         if moved and self._logbook.footage(source).missing([(moment, moment)]):
             self._analyst.wake()
 
     def settle(self, timeout: float) -> bool:
-        """Wait until everything is analysed, learnt and scored."""
-        return self._analyst.wait_until_idle(timeout) and self._learner.wait_until_idle(timeout)
+        """Wait until all is analysed, learnt and scored, but for sources that are still live."""
+        endless = [w for id_, w in self._followers.items() if self._logbook.footage(id_).clip.live]
+        return all(w.wait_until_idle(timeout) for w in self._workers if w not in endless)
+
+    def secure(self, timeout: float) -> None:
+        """Once feeds have stopped, wait for all that needs the pictures still in their memory."""
+        if self._followers:
+            for worker in (*self._followers.values(), self._learner):
+                worker.wait_until_idle(timeout)
+
+    def retry(self) -> None:
+        """Follow again any live source whose analysis has failed."""
+        for follower in self._followers.values():
+            if follower.problem:
+                follower.wake()
 
     def close(self) -> None:
-        self._analyst.close()
-        self._learner.close()
+        for worker in self._workers:
+            worker.close()
 
     def _analyse(self) -> Iterator[None]:
         focused, moment = self._focus
@@ -76,7 +105,7 @@ class Recognition:
             here = chunk_at(moment) if source == focused else 0
             ahead_first = sorted(footage.missing(), key=lambda number: number < here)
             for chunk in footage.analyse(ahead_first, threads=1):
-                if chunk and source == self._focus[0]:
+                if chunk and (source == self._focus[0] or source in self._followers):
                     self._learner.wake()
                 if self._analyst.woken:
                     return
@@ -86,26 +115,49 @@ class Recognition:
         project = self._logbook.project
         self._tutor = self._tutor or Tutor(project, self._logbook.footage, self._report, 1)
         try:
-            self.knowledge = knowledge = self._tutor.catch_up()
+            self.knowledge = self._tutor.catch_up()
         finally:
             self.task = None
-        source = self._focus[0]
+        self._scorer.wake()
+        yield
+
+    def _follow(self, source: str) -> Iterator[None]:
         footage = self._logbook.footage(source)
-        scoreboard = self._scoreboards.setdefault(source, Scoreboard(footage))
-        survey, due = footage.survey, 0.0
-        while knowledge.model.trained and scoreboard.advance(knowledge.model, self._focus[1]):
-            if time.monotonic() > due:
-                self._publish(source, scoreboard.findings(knowledge))
-                due = time.monotonic() + _SECONDS_BETWEEN_RESULTS
-            if self._logbook.history() is not knowledge.history:
-                self._learner.wake()
-                return
+        for _ in footage.follow():
+            self._scorer.wake()
+            if footage.survey.edge is None and footage.missing():
+                self._analyst.wake()
             yield
-        self._publish(source, scoreboard.findings(knowledge))
-        self._logbook.save_found(source, self.findings[source].entries, knowledge, survey)
+
+    def _score(self) -> Iterator[None]:
+        """A little of each source in turn, so that re-scoring one never holds up another's edge."""
+        if knowledge := self.knowledge:
+            for source in dict.fromkeys([self._focus[0], *self._followers]):
+                self._advance(source, knowledge)
+                yield
+
+    def _advance(self, source: str, knowledge: Knowledge) -> None:
+        footage = self._logbook.footage(source)
+        survey, done = footage.survey, self._done.get(source)
+        if done and done[0] is knowledge and done[1] is survey:
+            return
+        scoreboard = self._scoreboards.setdefault(source, Scoreboard(footage))
+        focused, moment = self._focus
+        if scoreboard.advance(knowledge.model, moment if source == focused else survey.end):
+            self._scorer.wake()
+            shown, first_step = self.findings.get(source), self._done.pop(source, None) is not None
+            has_grown = shown is None or shown.survey.edge != survey.edge
+            if first_step or has_grown or time.monotonic() > self._due:
+                self._publish(source, scoreboard.findings(knowledge))
+            return
+        self._publish(source, findings := scoreboard.findings(knowledge))
+        if not footage.clip.live:
+            self._logbook.save_found(source, findings.entries, knowledge, findings.survey)
+        self._done[source] = knowledge, findings.survey
 
     def _publish(self, source: str, findings: Findings) -> None:
         self.findings = self.findings | {source: findings}
+        self._due = time.monotonic() + _SECONDS_BETWEEN_RESULTS
         self._on_change()
 
     def _report(self, name: str, done: float, total: float) -> None:

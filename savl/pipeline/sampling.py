@@ -10,12 +10,14 @@ from savl.arrays import Floats
 from savl.media.cuts import CONTEXT_FRAMES, mark_cuts
 from savl.media.frame import Frame, Thumbnail
 from savl.media.source import MediaInfo, Source
-from savl.project.features import CHUNK_SECONDS, Chunk
+from savl.project.features import CHUNK_SECONDS, Chunk, OpenChunk
 from savl.recognisers import Recogniser
 
 _BLOCK = 4
 _FRAMES_AFTER_A_CUT = 2
 """A shot's very first frames are often blended with the last shot's, or starved of bits."""
+_LONGEST_UNSAMPLED = 3
+"""However far behind analysis is, it describes a frame after this many seconds of footage."""
 
 
 def chunk_at(time: Fraction) -> int:
@@ -51,29 +53,35 @@ def _greatest_change(before: Thumbnail, after: Thumbnail) -> float:
 
 
 def analyse(
-    source: Source, recogniser: Recogniser, every: int, first: int = 0
-) -> Iterator[tuple[Chunk, Floats] | None]:
-    """Yield each chunk from number `first` on, with its vectors, and None between samples.
+    source: Source, recogniser: Recogniser, every: int, first: int = 0, *, keep_up: bool = False
+) -> Iterator[tuple[Chunk, Floats] | OpenChunk]:
+    """Yield each chunk from number `first` on with its vectors, and an open one at each sample.
 
     The count to `every` restarts with each chunk, so a scan in pieces equals a scan in one go.
-    The Nones let the caller stop promptly even when describing is slow.
+    To `keep_up`, a sample that a live source has left behind is put off: the newest frame wins.
     """
     number, countdown, read_until = first, 0, Fraction(0)
-    describer = Describer(recogniser)
+    due, describer = Fraction(0), Describer(recogniser)
     cuts: list[Fraction] = []
     samples: dict[Fraction, Floats] = {}
 
-    def finish() -> tuple[Chunk, Floats]:
+    def so_far() -> OpenChunk:
         until = min(read_until, Fraction((number + 1) * CHUNK_SECONDS))
-        chunk = Chunk(number, every, until, tuple(cuts), tuple(samples))
         vectors = np.array(list(samples.values()), np.float32)
+        return OpenChunk(number, every, until, tuple(cuts), tuple(samples), vectors)
+
+    def finish() -> tuple[Chunk, Floats]:
+        done = so_far()
         cuts.clear()
         samples.clear()
-        return chunk, vectors
+        return Chunk(number, every, done.read_until, done.cuts, done.times), done.vectors
+
+    def can_wait(frame: Frame) -> bool:
+        return keep_up and frame.time < due and source.is_behind(frame)
 
     run_up = max(Fraction(1), (CONTEXT_FRAMES + 1) / source.info.rate)
     for frame, is_cut in mark_cuts(source.frames(max(first * CHUNK_SECONDS - run_up, Fraction(0)))):
-        read_until = frame.end
+        follows_gap, read_until = frame.time > read_until, frame.end
         if chunk_at(frame.time) < first:
             continue
         while number < chunk_at(frame.time):
@@ -82,10 +90,10 @@ def analyse(
         if is_cut:
             cuts.append(frame.time)
             countdown = min(_FRAMES_AFTER_A_CUT, every - 1)
-        if countdown == 0:
+        if follows_gap or (countdown <= 0 and not can_wait(frame)):
             samples[frame.time] = describer.describe(frame)
-            countdown = every
-            yield None
+            countdown, due = every, frame.time + _LONGEST_UNSAMPLED
+            yield so_far()
         countdown -= 1
     yield finish()
     # Chunks that a damaged file promised but lacks are stored empty, so that they count as done.

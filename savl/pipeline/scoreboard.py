@@ -26,9 +26,16 @@ class Findings:
     track: Track
     confidences: Mapping[str, Doubles]
     """For each category that has a model, one value for each of the track's samples."""
+    survey: Survey
+
+    @property
+    def until(self) -> Fraction:
+        return self.survey.times[-1] if self.survey.times else Fraction(0)
 
     def at(self, time: Fraction) -> dict[str, float]:
-        sample = self.track.sample_at(time)
+        """The confidences at a time. Beyond a live source's newest sample they are that one's."""
+        edge = self.survey.edge
+        sample = self.track.sample_at(time if edge is None else min(time, edge))
         if sample is None:
             return {}
         return {id_: float(values[sample]) for id_, values in self.confidences.items()}
@@ -38,37 +45,39 @@ class Scoreboard:
     def __init__(self, footage: Footage) -> None:
         self._footage = footage
         self._model: Model | None = None
-        self._fresh: set[Chunk] = set()
-        self._scores: dict[Chunk, dict[str, Floats]] = {}
+        self._survey = footage.survey
+        self._fresh: set[int] = set()
+        self._scores: dict[int, tuple[Chunk, dict[str, Floats]]] = {}
         self._track: tuple[Survey, Track] | None = None
 
     def advance(self, model: Model, around: Fraction = Fraction(0)) -> bool:
-        """Score a few stale chunks, those nearest `around` first. False if none was left."""
+        """Score a few chunks, new ones and then those nearest `around`. True if more are stale."""
+        self._survey = self._footage.survey
         if model is not self._model:
             self._model, self._fresh = model, set()
         here = chunk_at(around)
-        stale = [
-            c for c in self._footage.survey.chunks.values() if c.times and c not in self._fresh
-        ]
-        batch = sorted(stale, key=lambda chunk: abs(chunk.number - here))[:_CHUNKS_AT_ONCE]
+        chunks = self._survey.chunks.values() if model.trained else ()
+        stale = [c for c in chunks if c.times and not (c.number in self._fresh and self._known(c))]
+        stale.sort(key=lambda chunk: (bool(self._known(chunk)), abs(chunk.number - here)))
+        batch = stale[:_CHUNKS_AT_ONCE]
         if batch:
             scores = model.score(np.vstack([self._footage.vectors(chunk) for chunk in batch]))
             bounds = np.cumsum([len(chunk.times) for chunk in batch])[:-1]
             for chunk, rows in zip(batch, np.split(scores, bounds), strict=True):
-                self._scores[chunk] = dict(zip(model.categories, rows.T, strict=True))
-            self._fresh.update(batch)
-        return bool(batch)
+                self._scores[chunk.number] = chunk, dict(zip(model.categories, rows.T, strict=True))
+                self._fresh.add(chunk.number)
+        return len(stale) > len(batch)
 
     def findings(self, knowledge: Knowledge) -> Findings:
         """From the scores so far: chunks that are still stale keep an earlier model's."""
-        survey = self._footage.survey
+        survey = self._survey
         if self._track is None or self._track[0] is not survey:
             self._track = survey, Track(survey)
         track, trained = self._track[1], knowledge.model.trained
         scores = np.full((len(survey.times), len(trained)), np.nan, np.float32)
         first = 0
         for chunk in survey.chunks.values():
-            known = self._scores.get(chunk, {})
+            known = self._known(chunk)
             for column, category in enumerate(trained):
                 scores[first : first + len(chunk.times), column] = known.get(category, np.nan)
             first += len(chunk.times)
@@ -78,4 +87,10 @@ class Scoreboard:
             [e for id_ in trained for e in track.entries(id_, smoothed[id_], calibrations[id_])],
             track,
             {id_: calibrations[id_].confidence(smoothed[id_]) for id_ in trained},
+            survey,
         )
+
+    def _known(self, chunk: Chunk) -> dict[str, Floats]:
+        """A chunk's scores, unless it has grown or been sampled again since."""
+        scored, scores = self._scores.get(chunk.number, (None, {}))
+        return scores if scored is chunk else {}

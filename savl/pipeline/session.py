@@ -10,9 +10,12 @@ from fractions import Fraction
 from typing import Self
 
 from savl.errors import SavlError
+from savl.media.live.address import Address
+from savl.media.live.feed import FeedStatus
 from savl.pipeline import category_edits
 from savl.pipeline.curves import Curves, curves
 from savl.pipeline.entry_edits import Change, as_it_stands, changed
+from savl.pipeline.feeds import Feeds
 from savl.pipeline.logbook import Logbook, cap_threads, shown_during
 from savl.pipeline.recognition import Recognition, Task
 from savl.pipeline.shifting import read_offset
@@ -24,6 +27,8 @@ from savl.project.entries import Entry, Origin
 from savl.project.notes import Note, checked_text
 from savl.project.sources import Clip
 
+_SECONDS_TO_FINISH = 20
+
 
 @dataclass(frozen=True)
 class View:
@@ -33,6 +38,12 @@ class View:
     log: list[Entry]
     cuts: list[Fraction]
     analysed: list[Span]
+    scored_until: Fraction
+    """The last sample that the recogniser's entries reflect."""
+    duration: Fraction
+    gaps: list[tuple[Fraction, Fraction]]
+    feed: FeedStatus | None
+    """How a live source is doing."""
     learning: bool
     """Whether the model has yet to take in the latest actions."""
     task: Task | None
@@ -45,18 +56,31 @@ class View:
 class Session:
     """Threads may share it. Categories and sources are named by id, and times are frames' own."""
 
-    def __init__(self, logbook: Logbook, clips: Sequence[Clip]) -> None:
+    def __init__(self, logbook: Logbook, sources: Sequence[Clip | Address]) -> None:
         cap_threads()
         self.logbook = logbook
-        self.clips = {each.id: each for each in (logbook.add(clip).clip for clip in clips)}
+        self.feeds = Feeds(logbook)
         self._listeners: list[Callable[[], None]] = []
-        self._recognition = Recognition(logbook, list(self.clips), self._announce)
+        try:
+            clips = [self.feeds.connect(s) if isinstance(s, Address) else s for s in sources]
+            self.clips = {each.id: each for each in (logbook.add(clip).clip for clip in clips)}
+        except BaseException:
+            self.feeds.close()
+            raise
+        self._recognition = Recognition(logbook, list(self.clips), self.feeds, self._announce)
+        self.feeds.tick(self._tick)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._recognition.close()
+        self.feeds.close()
+        try:
+            self._recognition.secure(_SECONDS_TO_FINISH)
+            for source in self.feeds:
+                self.logbook.add(self.clips[source])  # Its manifest is now final.
+        finally:
+            self._recognition.close()
 
     def subscribe(self, listener: Callable[[], None]) -> Callable[[], None]:
         """Call `listener`, on any thread, when a view may have changed. Returns how to stop."""
@@ -69,14 +93,19 @@ class Session:
             self.logbook.footage(self._clip(source).id).survey,
             recognition.knowledge,
         )
+        clip, findings = self._clip(source), recognition.findings.get(source)
         return View(
             statuses(history, knowledge),
             self.logbook.log(source, self._found(source)),
             survey.cuts,
             survey.stretches,
+            findings.until if findings else Fraction(0),
+            clip.info.duration,
+            clip.gaps,
+            self.feeds.status(source),
             knowledge is None or knowledge.history is not history,
             recognition.task,
-            recognition.problems,
+            self.feeds.problems + recognition.problems,
             history.notes_on(source),
             history.shifts.get(source, Fraction(0)),
         )
@@ -158,6 +187,7 @@ class Session:
         was = as_it_stands(seen, self.logbook.log(source, ()))
         now = change and changed(was, change, operator, duration)
         about = now or was
+        self._clip(source).check_unbroken(about.start, about.end)
         self._category(about.category)
         others = self._shown(source, about.start, about.end)
         shown = tuple(entry for entry in others if entry.category != was.category)
@@ -257,6 +287,10 @@ class Session:
     def _save(self, event: events.Event) -> None:
         self.logbook.project.journal.append(event)
         self._recognition.journal_changed()
+        self._announce()
+
+    def _tick(self) -> None:
+        self._recognition.retry()
         self._announce()
 
     def _announce(self) -> None:

@@ -28,6 +28,7 @@ class TagRow:
         info = self.clip.info
         if self.end is not None and self.end <= self.time:
             raise SavlError(f"The end, {float(self.end):g} s, is not after {float(self.time):g} s.")
+        self.clip.check_unbroken(self.time, self.end or self.time)
         # An end that was rounded up may lie a little beyond the last picture.
         if self.time >= info.duration or (self.end or 0) > info.duration + 1 / info.rate:
             raise SavlError(
@@ -38,6 +39,8 @@ class TagRow:
 
 def read_tags(path: Path, clips: Sequence[Clip]) -> list[TagRow]:
     """Every row of the file, or a `SavlError` that names the first bad one."""
+    if not clips:
+        raise SavlError(f"The tags in {path} need a video file to refer to.")
     rows = read_table(path, _REQUIRED, lambda cells: _tag(cells, clips), _OPTIONAL)
     if len({identity(row.category) for row in rows}) > MAX_CATEGORIES:
         raise SavlError(f"{path} may name at most {MAX_CATEGORIES} categories.")

@@ -59,7 +59,7 @@ class TaughtFrames:
         with footage.clip.open(threads=threads) as source:
             for request in sorted(wanted, key=lambda request: request.start):
                 kept = {}
-                for time in _varied_times(footage, request):
+                for time in filter(footage.clip.holds, _varied_times(footage, request)):
                     frame = source.frame_at(time)
                     vector = extractor.describe(frame.picture(extractor.longest_side))
                     picture = to_jpeg(frame.picture(PICTURE_SIDE))

@@ -13,6 +13,8 @@ class Origin(StrEnum):
     OPERATOR = "operator"
     AUTO = "auto"
     SUGGESTION = "suggestion"
+    GAP = "gap"
+    """Not a category at all: a live source sent no pictures."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,11 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 from pydantic import TypeAdapter
 
-from savl.arrays import Floats
+from savl.arrays import Doubles, Floats
 from savl.bootstrap.stills import Sense, Still
 from savl.project.database import Database
 from savl.project.packing import (
@@ -39,9 +40,25 @@ class Chunk:
     cuts: tuple[Fraction, ...]
     times: tuple[Fraction, ...]
 
-    @property
+    @cached_property
     def start(self) -> Fraction:
         return Fraction(self.number * CHUNK_SECONDS)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.read_until == self.start + CHUNK_SECONDS
+
+    @cached_property
+    def seconds(self) -> Doubles:
+        """The sample times as floats, which are slow to make from fractions again and again."""
+        return np.array(self.times, np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class OpenChunk(Chunk):
+    """A chunk as far as it has been analysed, which carries its vectors as it is never stored."""
+
+    vectors: Floats
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,11 @@ class Project:
         """The database, and the two files that SQLite keeps beside it."""
         return [self.folder.resolve() / f"{FILE_NAME}{suffix}" for suffix in ("", "-wal", "-shm")]
 
+    @property
+    def recordings(self) -> Path:
+        """Holds a folder for each live source that has been logged."""
+        return self.folder.resolve() / "recordings"
+
     def convert(self, recogniser: Recogniser) -> None:
         """Change recogniser. Features that it did not make are made again when next needed."""
         self.recogniser = self._adopt(recogniser)

@@ -20,6 +20,7 @@ CREATE TABLE IF NOT EXISTS sources (
     path BLOB NOT NULL,
     content TEXT NOT NULL,
     info TEXT NOT NULL,
+    manifest TEXT,
     playhead TEXT NOT NULL DEFAULT '0',
     scored_as TEXT
 );

@@ -3,7 +3,8 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,11 @@ from pydantic import TypeAdapter
 
 from savl.errors import SavlError
 from savl.media.file import FileSource, content_id
-from savl.media.source import MediaInfo
+from savl.media.live.address import without_secrets
+from savl.media.live.manifest import MANIFEST, is_recording
+from savl.media.live.tape import Tape
+from savl.media.live.tape_source import TapeSource
+from savl.media.source import MediaInfo, Source
 from savl.media.timecode import Clock
 from savl.project.database import Database
 from savl.project.entries import Entry, Origin
@@ -25,24 +30,60 @@ _INFO = TypeAdapter(MediaInfo)
 
 @dataclass(frozen=True)
 class Clip:
-    """A video file, known by its content so that it can move."""
+    """A video file, known by its content so that it can move, or a live source's recording."""
 
     id: str
     path: Path
     content: str
-    info: MediaInfo
+    probed: MediaInfo
+    tape: Tape | None = field(default=None, compare=False)
+    """A live source's timeline, whose folder is `path`."""
 
     @classmethod
     def probe(cls, path: Path) -> Self:
-        """Read a file's facts, or raise `SavlError` if it is not a video."""
+        """Read a file's or a recording's facts, or raise `SavlError` if it is not a video."""
+        if is_recording(path):
+            return cls.of_tape(Tape.load(path.resolve()))
         with FileSource(path, threads=1) as source:
             return cls(new_id(), path.resolve(), content_id(path), source.info)
+
+    @classmethod
+    def of_tape(cls, tape: Tape) -> Self:
+        return cls(new_id(), tape.folder, tape.manifest.id, tape.manifest.first, tape)
+
+    @property
+    def info(self) -> MediaInfo:
+        return self.tape.info if self.tape else self.probed
+
+    @property
+    def live(self) -> bool:
+        """Whether pictures may still be added to it."""
+        return self.tape is not None and self.tape.live
+
+    @property
+    def gaps(self) -> list[tuple[Fraction, Fraction]]:
+        return self.tape.manifest.gaps if self.tape else []
+
+    def check_unbroken(self, start: Fraction, end: Fraction) -> None:
+        for lost, regained in self.gaps:
+            if lost < end and start < regained:
+                raise SavlError(f"An entry cannot run into the gap at {self.clock.timecode(lost)}.")
+
+    def holds(self, time: Fraction) -> bool:
+        """Whether there was a picture at a time, and it was kept."""
+        return self.tape is None or self.tape.holds(time)
+
+    def plays_from(self, time: Fraction) -> bool:
+        """Whether the picture at a time, or else the first after the gap there, was kept."""
+        return self.tape is None or self.holds(self.tape.manifest.first_picture(time))
 
     @cached_property
     def clock(self) -> Clock:
         return Clock(self.info.rate, self.info.start_timecode)
 
-    def open(self, *, threads: int = 0) -> FileSource:
+    def open(self, *, threads: int = 0) -> Source:
+        if self.tape:
+            return TapeSource(self.tape, threads=threads)
         if content_id(self.path) != self.content:
             raise SavlError(f"{self.path} has been replaced by another file since it was added.")
         return FileSource(self.path, threads=threads)
@@ -60,7 +101,8 @@ def display_names(clips: Sequence[Clip]) -> dict[str, str]:
 
 
 def find_clip(clips: Sequence[Clip], name: str) -> Clip:
-    """The clip that a user means by a path, a file's name, or a name without its extension."""
+    """The clip that a user means by a path, a name with or without its extension, or an address."""
+    name = without_secrets(name)
     path = Path(name)
     # A file that was overwritten and added again is there twice; the later one is meant.
     by_path = {clip.path: clip for clip in clips}
@@ -68,6 +110,7 @@ def find_clip(clips: Sequence[Clip], name: str) -> Clip:
     tail = len(path.parts)
     matches = matches or [c for c in by_path.values() if c.path.parts[-tail:] == path.parts]
     matches = matches or [c for c in by_path.values() if c.path.stem == name]
+    matches = matches or [c for c in clips if c.tape and c.tape.manifest.source == name]
     if len(matches) == 1:
         return matches[0]
     known = ", ".join(display_names(matches or clips).values()) or "none"
@@ -79,6 +122,7 @@ def find_clip(clips: Sequence[Clip], name: str) -> Clip:
 class Sources:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._home = database.folder.resolve()
 
     def all(self) -> list[Clip]:
         return self._select("ORDER BY rowid")
@@ -87,29 +131,39 @@ class Sources:
         return self._select("WHERE id = ?", source)[0]
 
     def _select(self, clause: str, *values: object) -> list[Clip]:
-        rows = self._database.rows(f"SELECT id, path, content, info FROM sources {clause}", *values)
-        return [
-            Clip(id_, Path(os.fsdecode(path)), content, _INFO.validate_json(info))
-            for id_, path, content, info in rows
-        ]
+        query = f"SELECT id, path, content, info, manifest FROM sources {clause}"
+        return [self._clip(*row) for row in self._database.rows(query, *values)]
+
+    def _clip(self, id_: str, path: bytes, content: str, info: str, manifest: str | None) -> Clip:
+        place = self._home / os.fsdecode(path)
+        # The project has its own copy of a manifest, so that the log outlives the recording.
+        tape = Tape(place, MANIFEST.validate_json(manifest)) if manifest else None
+        if tape and not tape.manifest.closed:
+            with suppress(SavlError):
+                tape = Tape.load(place)
+        return Clip(id_, place, content, _INFO.validate_json(info), tape)
 
     def add(self, clip: Clip) -> Clip:
         """Remember a clip. One that is known, here or where it used to be, keeps its id."""
         with self._database.transaction() as connection:
             query = "SELECT path, id FROM sources WHERE content = ?"
             twins = {
-                Path(os.fsdecode(p)): id_ for p, id_ in connection.execute(query, [clip.content])
+                self._home / os.fsdecode(p): id_
+                for p, id_ in connection.execute(query, [clip.content])
             }
             moved = (id_ for path, id_ in twins.items() if not path.exists())
             clip = replace(clip, id=twins.get(clip.path) or next(moved, clip.id))
+            # What is inside the project moves with it.
+            inside = clip.path.is_relative_to(self._home)
             connection.execute(
-                "INSERT INTO sources (id, path, content, info) VALUES (?, ?, ?, ?) "
-                "ON CONFLICT (id) DO UPDATE SET path = excluded.path",
+                "INSERT INTO sources (id, path, content, info, manifest) VALUES (?, ?, ?, ?, ?) "
+                "ON CONFLICT (id) DO UPDATE SET path = excluded.path, manifest = excluded.manifest",
                 (
                     clip.id,
-                    os.fsencode(clip.path),
+                    os.fsencode(clip.path.relative_to(self._home) if inside else clip.path),
                     clip.content,
-                    _INFO.dump_json(clip.info).decode(),
+                    _INFO.dump_json(clip.probed).decode(),
+                    clip.tape and MANIFEST.dump_json(clip.tape.manifest).decode(),
                 ),
             )
         return clip

@@ -21,7 +21,8 @@ class Cue(Message):
     kind: Literal["cue"]
     segment: int
     source: Id
-    time: Time
+    time: Time | None
+    """None is the live edge, which is then followed."""
     stride: int = Field(ge=1, le=_MAX_STRIDE)
     """Fast playback takes one frame in this many."""
 
@@ -52,13 +53,17 @@ class PictureFeed:
         await self._channel.serve(self._listen, self._play, finish=self._projector.close)
 
     async def _listen(self) -> None:
-        while True:
-            match await self._channel.receive(_MESSAGE):
-                case Cue() as cue:
-                    self._cue, self._credit = cue, None
-                case Credit() as credit:
-                    self._credit = credit
-            self._asked.set()
+        try:
+            while True:
+                match await self._channel.receive(_MESSAGE):
+                    case Cue() as cue:
+                        self._cue, self._credit = cue, None
+                        self._projector.interrupt()
+                    case Credit() as credit:
+                        self._credit = credit
+                self._asked.set()
+        finally:
+            self._projector.interrupt()
 
     async def _play(self) -> None:
         played = None

@@ -8,28 +8,38 @@ import struct
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from savl.media.file import FileSource
 from savl.media.frame import Frame
 from savl.media.pictures import to_jpeg
+from savl.media.source import Source
 from savl.project.sources import Clip
 from savl.ui.fields import exact
 
 _HEADER_LENGTH = struct.Struct(">H")
+_SECONDS_WORTH_SEEKING = 5
 
 
 class Projector:
     """One thread at a time may use it."""
 
     def __init__(self) -> None:
-        self._open: tuple[Clip, FileSource] | None = None
+        self._open: tuple[Clip, Source] | None = None
         self._segment = 0
         self._frames: Iterator[Frame] = iter(())
 
-    def cue(self, clip: Clip, segment: int, time: Fraction, stride: int) -> None:
+    def cue(self, clip: Clip, segment: int, time: Fraction | None, stride: int) -> None:
+        """Play from a time, or with None from the end, keeping up with it if it is live."""
         if self._open is None or self._open[0] is not clip:
             self.close()
             self._open = clip, clip.open()
-        self._segment, self._frames = segment, _every(stride, self._open[1].frames(time))
+        _, source = self._open
+        frames = source.frames(source.info.duration if time is None else time)
+        self._segment = segment
+        self._frames = _keeping_up(source, frames) if time is None else _every(stride, frames)
+
+    def interrupt(self) -> None:
+        """From any thread, stop `next` from waiting for a live source."""
+        if opened := self._open:
+            opened[1].interrupt()
 
     def next(self, longest_side: int) -> bytes | None:
         """The next frame's packet, or None past the end."""
@@ -50,6 +60,17 @@ class Projector:
         if self._open:
             self._open[1].close()
         self._open, self._frames = None, iter(())
+
+
+def _keeping_up(source: Source, frames: Iterator[Frame]) -> Iterator[Frame]:
+    """Frames that are late are passed over, so a slow page sees fewer frames but no older ones."""
+    fresh_start = True
+    while frame := next(frames, None):
+        if fresh_start or not source.is_behind(frame):
+            fresh_start = False
+            yield frame
+        elif source.info.duration - frame.end > _SECONDS_WORTH_SEEKING:
+            frames, fresh_start = source.frames(source.info.duration), True
 
 
 def _every(stride: int, frames: Iterable[Frame]) -> Iterator[Frame]:

@@ -53,6 +53,7 @@ def application(session: Session) -> FastAPI:
                     "height": clip.info.height,
                     "rate": exact(clip.info.rate),
                     "duration": exact(clip.info.duration),
+                    "live": clip.live,
                     "playhead": exact(session.playhead(clip.id, operator)),
                 }
                 for clip in session.clips.values()

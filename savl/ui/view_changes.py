@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from itertools import count
 from typing import Any, TypeAlias
 
@@ -14,10 +15,18 @@ from savl.ui.fields import exact
 
 _Identity: TypeAlias = tuple[object, ...]
 
+
+def _spans(spans: list[tuple[Fraction, Fraction]]) -> list[list[str]]:
+    return [[exact(start), exact(end)] for start, end in spans]
+
+
 _PARTS: dict[str, Callable[[Any], object]] = {
     "categories": list,
     "cuts": lambda cuts: [exact(cut) for cut in cuts],
-    "analysed": lambda spans: [[exact(start), exact(end)] for start, end in spans],
+    "analysed": _spans,
+    "duration": exact,
+    "gaps": _spans,
+    "feed": lambda feed: feed,
     "learning": bool,
     "task": lambda task: task,
     "problems": list,

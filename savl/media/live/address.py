@@ -83,7 +83,7 @@ def _camera(text: str) -> Address:
         raise SavlError(f"{text!r} is not a camera: write camera:0, camera:1 and so on.")
     camera = find_camera(int(match["number"]))
     options = {**DRIVER.options, **dict(parse_qsl(match["options"]))}
-    return Address(f"camera:{camera.number}", camera.device, DRIVER.format, options)
+    return Address(camera.name, camera.device, DRIVER.format, options)
 
 
 def _growing(path: Path) -> Address:

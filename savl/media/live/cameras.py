@@ -34,6 +34,10 @@ class Camera:
     device: str
     """What `DRIVER` opens."""
 
+    @property
+    def name(self) -> str:
+        return f"camera:{self.number}"
+
 
 def list_cameras() -> list[Camera]:
     try:

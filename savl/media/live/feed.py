@@ -5,7 +5,6 @@ import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Self
 
 from savl.errors import SavlError
@@ -13,7 +12,6 @@ from savl.media.live.address import Address
 from savl.media.live.connection import OPENING_SECONDS, Connection
 from savl.media.live.recorder import Recorder
 from savl.media.live.tape import Tape
-from savl.media.source import MediaInfo
 
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.25, 5.0
 _FIRST_PICTURE_SECONDS = OPENING_SECONDS + 10
@@ -127,9 +125,3 @@ class Feed:
                     self._begun.set()
             with self._turn:
                 self._recorder.end_take()
-
-
-def probe_live(address: Address) -> MediaInfo:
-    """A live source's facts, as they are at its first picture."""
-    with TemporaryDirectory() as scratch, Feed(address, Path(scratch), record=False) as feed:
-        return feed.tape.manifest.first

@@ -56,7 +56,7 @@ class Manifest:
     def read(cls, folder: Path) -> "Manifest":
         path = folder / FILE_NAME
         try:
-            return _MANIFEST.validate_json(path.read_bytes())
+            return MANIFEST.validate_json(path.read_bytes())
         except OSError as error:
             raise SavlError(f"{path} cannot be read: {error.strerror}.") from error
         except ValidationError as error:
@@ -64,7 +64,7 @@ class Manifest:
 
     def write(self, folder: Path) -> None:
         with written_whole(folder / FILE_NAME) as draft:
-            draft.write_bytes(_MANIFEST.dump_json(self, indent=1))
+            draft.write_bytes(MANIFEST.dump_json(self, indent=1))
 
     @property
     def duration(self) -> Fraction:
@@ -80,11 +80,15 @@ class Manifest:
         index = bisect_right(self.takes, time, key=lambda take: take.start) - 1
         return self.takes[index] if index >= 0 and time < self.takes[index].end else None
 
+    def first_picture(self, time: Fraction) -> Fraction:
+        """The time itself, or if that is in a gap, the end of the gap."""
+        return next((max(take.start, time) for take in self.takes if time < take.end), time)
+
     def utc(self, time: Fraction) -> datetime:
         return self.began + timedelta(seconds=float(time))
 
 
-_MANIFEST = TypeAdapter(Manifest)
+MANIFEST = TypeAdapter(Manifest)
 
 
 def is_recording(folder: Path) -> bool:

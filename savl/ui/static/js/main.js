@@ -16,6 +16,7 @@ import { showCategories } from "./views/categories.js";
 import { CategoryEditor } from "./views/category-editor.js";
 import { EntryEditor } from "./views/entry-editor.js";
 import { Exporter } from "./views/exporter.js";
+import { showFeed } from "./views/feed.js";
 import { showFeedback } from "./views/feedback.js";
 import { GoTo } from "./views/go-to.js";
 import { Help } from "./views/help.js";
@@ -67,9 +68,10 @@ function start({ sources: described, formats, limits }) {
     log: new LogList({ ...models, entryEditor }),
     search: new Search({ ...models, sources: switcher, tabs }, limits),
     settings: new Settings(models, limits),
+    sources: switcher,
     timeline: new Timeline(models),
   };
-  for (const show of [showCategories, showFeedback, showReview, showStatus, showTransport]) {
+  for (const show of [showCategories, showFeed, showFeedback, showReview, showStatus, showTransport]) {
     show(parts);
   }
   switcher.resume();

@@ -31,7 +31,7 @@ export class Reel extends Emitter {
     });
   }
 
-  /** Drop everything, and start again from the frame at `seconds`. */
+  /** Drop everything, and start again from the frame at `seconds`, or with null the live edge. */
   cue(source, seconds, stride) {
     for (const frame of this.frames.splice(0)) frame.bitmap.close();
     this.#segment += 1;
@@ -41,7 +41,7 @@ export class Reel extends Emitter {
       kind: "cue",
       segment: this.#segment,
       source,
-      time: toExact(seconds),
+      time: seconds === null ? null : toExact(seconds),
       stride,
     });
   }

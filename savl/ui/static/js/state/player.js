@@ -5,6 +5,9 @@ import { clamp, MILLISECONDS } from "../time.js";
 export const SPEEDS = [0.25, 0.5, 1, 1.5, 2, 4, 8];
 const SECONDS_AHEAD = 0.5;
 const MOST_FRAMES_A_SECOND = 60;
+/** At the live edge, a page that holds more frames than this plays faster until it does not. */
+const LIVE_CUSHION = 2;
+const CATCH_UP_SPEED = 1.1;
 /** Enough to land in the previous frame, since the server allows a millisecond for rounding. */
 export const JUST_BEFORE = 0.002;
 
@@ -18,6 +21,7 @@ export class Player extends Emitter {
   #reel;
   #screen;
   #stride = 1;
+  #cuedLive = false;
   #clock = 0;
   #lastTick = null;
   #animation;
@@ -28,6 +32,8 @@ export class Player extends Emitter {
   shown = null;
   playing = false;
   speed = 1;
+  /** Whether it is keeping up with a live source, dropping frames if it must. */
+  following = false;
 
   constructor(link, screen) {
     super();
@@ -48,16 +54,31 @@ export class Player extends Emitter {
     return this.#wanted?.seconds ?? this.shown?.from ?? 0;
   }
 
-  open(source, seconds = source.playhead) {
+  /** At `seconds`, or else at the live edge or where it was left. */
+  open(source, seconds) {
     if (this.source) this.source.playhead = this.position;
     this.source = source;
-    this.seek(seconds);
+    if (source.live && seconds === undefined) return this.goToEnd();
+    this.seek(seconds ?? source.playhead);
     this.pause();
     this.emit("change");
   }
 
   seek(seconds) {
+    const wasFollowing = this.following;
+    this.following = false;
     this.#request(seconds, true);
+    if (wasFollowing) this.emit("change");
+  }
+
+  /** The last frame, or the live edge and from then on whatever arrives. */
+  goToEnd() {
+    if (!this.source.live) return this.seek(Infinity);
+    this.following = true;
+    this.speed = 1;
+    this.#request(Infinity, true);
+    this.play();
+    this.emit("change");
   }
 
   /** Move one frame, forwards if `direction` is 1 and back if it is -1. */
@@ -81,13 +102,14 @@ export class Player extends Emitter {
 
   pause() {
     if (!this.playing) return;
-    this.playing = false;
+    this.playing = this.following = false;
     cancelAnimationFrame(this.#animation);
     this.#paceChanged();
   }
 
   setSpeed(speed) {
     this.speed = speed;
+    this.following &&= speed === 1;
     this.#paceChanged();
   }
 
@@ -109,7 +131,7 @@ export class Player extends Emitter {
   }
 
   #paceChanged() {
-    if (this.#stride !== this.#bestStride) this.#refresh();
+    if (this.#stride !== this.#bestStride || this.#cuedLive !== this.following) this.#refresh();
     this.emit("change");
   }
 
@@ -129,7 +151,8 @@ export class Player extends Emitter {
   #cue() {
     this.#cued = this.#wanted;
     this.#stride = this.#bestStride;
-    this.#reel.cue(this.source.id, this.#cued.seconds, this.#stride);
+    this.#cuedLive = this.following;
+    this.#reel.cue(this.source.id, this.following ? null : this.#cued.seconds, this.#stride);
     this.#reel.keepAhead(1, this.#screen.sideFor(this.source));
   }
 
@@ -163,7 +186,12 @@ export class Player extends Emitter {
     // If pictures run out the clock waits for them, so no footage goes by unseen.
     const { frames } = this.#reel;
     const horizon = (frames.at(-1) ?? this.shown).until;
-    this.#clock = Math.min(this.#clock + passed * this.speed, horizon);
+    const speed = this.following && frames.length > LIVE_CUSHION ? CATCH_UP_SPEED : this.speed;
+    this.#clock = Math.min(this.#clock + passed * speed, horizon);
+    // Where frames are missing, as in a gap, there is nothing to wait through.
+    if (this.#stride === 1 && frames.length && this.#clock >= this.shown.until) {
+      this.#clock = Math.max(this.#clock, frames[0].from);
+    }
     while (frames[1]?.from <= this.#clock) this.#reel.take().bitmap.close();
     if (frames[0]?.from <= this.#clock) this.#show(this.#reel.take());
   }
@@ -172,6 +200,9 @@ export class Player extends Emitter {
     this.#screen.draw(frame.bitmap);
     frame.bitmap.close();
     this.shown = frame;
+    if (this.source.live && frame.source === this.source.id) {
+      this.source.duration = Math.max(this.source.duration, frame.until);
+    }
     if (!this.#wanted) {
       const ahead = Math.ceil((SECONDS_AHEAD * this.#framesASecond) / this.#stride) + 1;
       this.#reel.keepAhead(ahead, this.#screen.sideFor(this.source));

@@ -10,7 +10,7 @@ const COLOURS = [
 
 /**
  * The page's copy of the server's view, for the source that is being played.
- * Emits "categories", "footage" (cuts and analysis), "log", "scores" and "status".
+ * Emits "categories", "footage" (length, cuts, gaps and analysis), "log", "scores" and "status".
  */
 export class Project extends Emitter {
   #link;
@@ -21,6 +21,7 @@ export class Project extends Emitter {
   entries = new Entries();
   cuts = [];
   analysed = [];
+  gaps = [];
   /** By category: its confidence at the playhead. */
   scores = {};
   status = { learning: false, task: null, problems: [] };
@@ -56,7 +57,12 @@ export class Project extends Emitter {
     }, MS_BETWEEN_LOOKS);
   }
 
-  #update({ source, fresh, log, shift, parts: { categories, cuts, analysed, ...status } }) {
+  #update({ source, fresh, log, shift, parts }) {
+    const { categories, cuts, analysed, gaps, duration, ...status } = parts;
+    const played = this.#player.source.id === source ? this.#player.source : {};
+    if (duration) played.duration = Math.max(played.duration, toSeconds(duration));
+    if (status.feed) played.live = !status.feed.ended;
+    if (gaps) this.gaps = gaps.map((span) => span.map(toSeconds));
     if (fresh) this.entries = new Entries(source);
     this.shift = shift;
     const logChanged = this.entries.apply(log) || fresh;
@@ -66,7 +72,7 @@ export class Project extends Emitter {
     Object.assign(this.status, status);
 
     if (categories) this.emit("categories");
-    if (cuts || analysed) this.emit("footage");
+    if (cuts || analysed || gaps || duration) this.emit("footage");
     if (logChanged) this.emit("log");
     this.emit("status");
   }

@@ -35,16 +35,21 @@ export class Sources {
     this.open(sessionStorage.getItem(STORAGE_KEY));
   }
 
+  openNext() {
+    const following = this.#all.indexOf(this.#player.source) + 1;
+    if (this.several) this.open(this.#all[following % this.#all.length].id);
+  }
+
   /** At `seconds`, or else where it was left. */
   open(id, seconds) {
     const source = this.#find(id);
-    const { name, width, height, rate, duration } = source;
+    const { name, width, height, rate, duration, live } = source;
     const format = [`${width}×${height}`, `${Number(rate.toFixed(RATE_DECIMALS))} fps`];
     sessionStorage.setItem(STORAGE_KEY, source.id);
     this.#switcher.value = source.id;
     document.title = `${name} – SAVL`;
     setText(byId("source-name"), name);
-    setText(byId("source-format"), [...format, elapsed(duration)].join(" · "));
+    setText(byId("source-format"), (live ? format : [...format, elapsed(duration)]).join(" · "));
     this.#player.open(source, seconds);
   }
 

@@ -13,6 +13,7 @@ const BAR_INSET = 4;
 const BAR_RADIUS = 2;
 /** A narrower bar has no room for an outline. */
 const LEAST_OUTLINED_WIDTH = 4;
+const GAP_LABEL = "No signal";
 const LOOKS = {
   operator: { fill: 1, narrowFill: 1, inset: 0, dash: [] },
   auto: { fill: 0.35, narrowFill: 0.6, inset: 0, dash: [] },
@@ -45,7 +46,7 @@ export function paintRuler(canvas, scale, { cuts, analysed, entries }, { ticks }
   }
 }
 
-export function paintLanes(canvas, scale, { categories, entries, cuts }, { seconds, confidences }) {
+export function paintLanes(canvas, scale, { categories, entries, cuts, gaps }, { seconds, confidences }) {
   const { context, height, style, x } = prepare(canvas, scale);
   const laneHeight = Number.parseFloat(style("--lane-height"));
   context.fillStyle = style("--line");
@@ -62,6 +63,8 @@ export function paintLanes(canvas, scale, { categories, entries, cuts }, { secon
     const points = (confidences[id] ?? []).map((share, index) => [x(seconds[index]), y(share)]);
     paintCurve(context, colour, points);
   }
+  context.globalAlpha = 1;
+  for (const [from, until] of gaps) paintGap(context, style, x(from), x(until) - x(from), height);
 
   for (const entry of entries.during(scale.from, scale.from + scale.span)) {
     const lane = lanes.get(entry.category);
@@ -87,6 +90,17 @@ function paintCurve(context, colour, points) {
   context.strokeStyle = colour;
   context.globalAlpha = CURVE.opacity;
   context.stroke();
+}
+
+function paintGap(context, style, left, width, height) {
+  context.fillStyle = style("--bad-ground");
+  context.fillRect(left, 0, width, height);
+  context.fillStyle = style("--bad");
+  for (const edge of [left, left + width]) context.fillRect(edge, 0, 1, height);
+  context.font = `${LABEL.font} ${style("font-family")}`;
+  if (context.measureText(GAP_LABEL).width + 2 * LABEL.x <= width) {
+    context.fillText(GAP_LABEL, left + LABEL.x, LABEL.y);
+  }
 }
 
 function paintBar(context, { fill, narrowFill, dash }, left, top, width, height) {

@@ -8,6 +8,8 @@ const NARROWEST_SECONDS = 2;
 const LEAD_IN = 0.1;
 const WHEEL_PIXELS_TO_DOUBLE = 200;
 const PERCENT = 100;
+/** A live source's timeline is lengthened in steps, so that it is not forever on the move. */
+const LIVE_STEP_SECONDS = 30;
 
 /** A lane for each category under a ruler. Only the playhead and open presses move each frame. */
 export class Timeline {
@@ -17,6 +19,8 @@ export class Timeline {
   #project;
   #tagger;
   #source = null;
+  /** The seconds that it has room for. */
+  #length = 1;
   /** The stretch in sight, in seconds, and its width in pixels. */
   #scale = { from: 0, span: 1, width: 1 };
   #paintIsDue = false;
@@ -26,7 +30,10 @@ export class Timeline {
     this.#project = project;
     this.#tagger = tagger;
     project.on("categories", () => this.#nameLanes());
-    project.on("footage", () => this.#showAnalysed());
+    project.on("footage", () => {
+      this.#fitLength();
+      this.#showAnalysed();
+    });
     for (const type of ["categories", "footage", "log"]) project.on(type, () => this.#paintSoon());
     project.on("status", () => this.#refreshDetail());
     this.#detail.on("change", () => this.#paintSoon());
@@ -44,8 +51,7 @@ export class Timeline {
   /** Magnify by `factor`, keeping the moment `about` where it is. */
   zoom(factor, about = this.#player.position) {
     const { from, span } = this.#scale;
-    const { duration } = this.#source;
-    const zoomed = clamp(span / factor, Math.min(NARROWEST_SECONDS, duration), duration);
+    const zoomed = clamp(span / factor, Math.min(NARROWEST_SECONDS, this.#length), this.#length);
     this.#show(about - ((about - from) * zoomed) / span, zoomed);
   }
 
@@ -78,10 +84,22 @@ export class Timeline {
   #fitNewSource() {
     if (this.#source === this.#player.source) return;
     this.#source = this.#player.source;
-    this.#show(0, this.#source.duration);
+    this.#length = 0;
+    this.#fitLength();
+  }
+
+  /** Make room for the whole source, and keep all of it in sight unless zoomed in. */
+  #fitLength() {
+    const { duration, live } = this.#source;
+    const length = live ? Math.ceil(duration / LIVE_STEP_SECONDS) * LIVE_STEP_SECONDS : duration;
+    if (length <= this.#length) return;
+    const zoomedOut = this.#scale.span >= this.#length;
+    this.#length = length;
+    if (zoomedOut) this.#show(0, length);
   }
 
   #follow() {
+    this.#fitLength();
     const { from, span } = this.#scale;
     const { position, source } = this.#player;
     // A click at the very edge lands on a frame that begins just out of sight.
@@ -92,7 +110,7 @@ export class Timeline {
   }
 
   #show(from, span) {
-    Object.assign(this.#scale, { from: clamp(from, 0, this.#source.duration - span), span });
+    Object.assign(this.#scale, { from: clamp(from, 0, this.#length - span), span });
     this.#refreshDetail();
     this.#paintSoon();
   }
@@ -139,7 +157,8 @@ export class Timeline {
   }
 
   #showAnalysed() {
-    const seconds = this.#project.analysed.reduce((sum, [from, until]) => sum + until - from, 0);
+    const { analysed, gaps } = this.#project;
+    const seconds = [...analysed, ...gaps].reduce((sum, [from, until]) => sum + until - from, 0);
     setText(
       byId("analysed"),
       `${Math.round((seconds / this.#source.duration) * PERCENT)}% analysed`,

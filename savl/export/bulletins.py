@@ -1,0 +1,107 @@
+"""A live log as a stream of news: each entry as it opens and closes, and each gap."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from fractions import Fraction
+
+from savl.export.log import LogEntry, gap_entries
+from savl.pipeline.ranges import BRIDGE_SECONDS, SMOOTHING_SECONDS
+from savl.pipeline.session import Session, View
+from savl.project.entries import Entry, Origin
+from savl.project.history import History
+from savl.project.sources import Clip, display_names
+
+_SETTLING_SECONDS = BRIDGE_SECONDS + SMOOTHING_SECONDS
+"""Until this long after its end, and unless a cut ended it, an entry may yet run on."""
+
+
+class News(StrEnum):
+    OPEN = "open"
+    CLOSE = "close"
+    WITHDRAW = "withdraw"
+    """An open entry did not stand up to the frames that followed."""
+    GAP = "gap"
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    news: News
+    entry: LogEntry
+
+    def columns(self) -> dict[str, str | int | float]:
+        return {"event": self.news, **self.entry.columns()}
+
+
+class Reporter:
+    """Compares each view of one source with what has been reported of it."""
+
+    def __init__(self, clip: Clip, name: str) -> None:
+        self._clip = clip
+        self._name = name
+        self._open: dict[str, LogEntry] = {}
+        self._closed_until: dict[str, Fraction] = defaultdict(Fraction)
+        self._gaps = 0
+
+    def report(self, view: View, history: History, *, final: bool = False) -> Iterator[Bulletin]:
+        unreported = defaultdict(list)
+        for entry in view.log:
+            if entry.origin != Origin.SUGGESTION and entry.end > self._closed_until[entry.category]:
+                unreported[entry.category].append(entry)
+        for id_ in history.categories:
+            if id_ in self._open and not unreported[id_]:
+                yield Bulletin(News.WITHDRAW, self._open.pop(id_))
+            for entry in unreported[id_]:
+                rest = replace(entry, start=max(entry.start, self._closed_until[id_]))
+                named = LogEntry.of(rest, self._name, self._clip, history)
+                if id_ not in self._open:
+                    yield Bulletin(News.OPEN, named)
+                self._open[id_] = named
+                if not (final or _is_settled(entry, view)):
+                    break
+                self._closed_until[id_] = entry.end
+                yield Bulletin(News.CLOSE, self._open.pop(id_))
+        for gap in gap_entries(self._clip)[self._gaps :]:
+            self._gaps += 1
+            yield Bulletin(News.GAP, LogEntry.of(gap, self._name, self._clip, history))
+
+
+def broadcast(
+    session: Session,
+    on_news: Callable[[Bulletin], object],
+    on_problem: Callable[[str], object],
+    stop: threading.Event,
+) -> None:
+    """Report on a session's feeds until they end or are stopped, by `stop` or by Ctrl-C."""
+    names = display_names(session.logbook.project.sources.all())
+    reporters = {source: Reporter(session.clips[source], names[source]) for source in session.feeds}
+    problems: list[str] = []
+
+    def report(*, final: bool) -> None:
+        for source, reporter in reporters.items():
+            view = session.view(source)
+            for bulletin in reporter.report(view, session.logbook.history(), final=final):
+                on_news(bulletin)
+            for problem in view.problems:
+                if problem not in problems:
+                    on_problem(problem)
+            problems[:] = view.problems
+
+    changed = threading.Event()
+    session.subscribe(changed.set)
+    with suppress(KeyboardInterrupt):
+        while session.feeds.live and not stop.is_set():
+            changed.wait()
+            changed.clear()
+            report(final=False)
+    session.feeds.close()
+    session.settle()
+    report(final=True)
+
+
+def _is_settled(entry: Entry, view: View) -> bool:
+    ends_its_shot = entry.end in view.cuts or any(entry.end == start for start, _ in view.gaps)
+    return ends_its_shot or view.scored_until - entry.end > _SETTLING_SECONDS

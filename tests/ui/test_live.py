@@ -1,0 +1,92 @@
+"""The console on a live source."""
+
+import pytest
+from playwright.sync_api import expect
+
+from savl.api import Logger
+from savl.media.file import FileSource
+from savl.project.events import Tagged
+from tests.senders import transport_stream
+from tests.ui.desk import Desk
+from tests.videos import RATE, read_number
+
+FRAMES = 1500
+
+
+@pytest.fixture(scope="module")
+def stream(tmp_path_factory):
+    return transport_stream(tmp_path_factory.mktemp("stream"), FRAMES)
+
+
+@pytest.fixture
+def session(sender, stream, tmp_path):
+    backlog = len(stream) // 10
+    sender.send(stream[:backlog])
+    sender.send(stream[backlog:], over_seconds=float(FRAMES / RATE) * 0.9)
+    with (
+        Logger(tmp_path / "project", recogniser="sift", categories=["cat=1"]) as logger,
+        logger.session(sender.url) as session,
+    ):
+        yield session
+
+
+@pytest.fixture
+def desk(page, url, session):
+    page.goto(url)
+    expect(page.locator("#live")).to_have_text("LIVE")
+    expect(page.locator("#timecode")).not_to_contain_text("--")
+    return Desk(page, session)
+
+
+def edge(desk):
+    return desk.session.view(desk.source).duration * RATE
+
+
+def test_tags_land_on_the_frames_shown_in_the_recording_live_and_scrubbed_back(desk):
+    seen = []
+
+    def tag():
+        desk.press("1")
+        seen.append(desk.shown_at("keydown"))
+
+    assert desk.shown() > FRAMES // 20
+    expect(desk.page.locator("#recording")).to_contain_text("Recording")
+    for _ in range(2):
+        desk.play_on(5)
+        tag()
+    desk.press("Space")
+    desk.go_to(17)
+    expect(desk.page.locator("#live")).to_have_text("Back to live")
+    tag()
+    reached = edge(desk)
+    desk.until(lambda: desk.session.view(desk.source).scored_until * RATE > reached)
+    assert desk.shown() == 17
+
+    desk.press("End")
+    desk.until(lambda: desk.shown() >= reached)
+    expect(desk.page.locator("#live")).to_have_text("LIVE")
+    tag()
+    desk.saved()
+    desk.play_on(5)
+    desk.session.feeds.close()
+    expect(desk.page.locator("#live")).to_have_text("Ended")
+
+    [file] = desk.session.clips[desk.source].path.glob("*.mov")
+    with FileSource(file) as recording:
+        tagged = [recording.frame_at(tag.time) for tag in desk.events(Tagged)]
+    assert [read_number(frame.picture()) for frame in tagged] == seen
+
+
+def test_the_past_can_be_played_while_the_signal_is_lost_and_live_resumes(desk, sender, tmp_path):
+    sender.cancel()
+    sender.hang_up()
+    expect(desk.page.locator("#live")).to_have_text("No signal")
+    expect(desk.page.locator("#problems")).to_contain_text("no signal")
+    desk.press("Space")
+    desk.go_to(3)
+    desk.press("End")
+    desk.until(lambda: desk.shown() > FRAMES // 20)
+
+    sender.send(transport_stream(tmp_path, 70), over_seconds=2.8)
+    desk.until(lambda: desk.shown() < 70)
+    assert len(desk.session.view(desk.source).gaps) == 1
