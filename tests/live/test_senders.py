@@ -152,6 +152,6 @@ def test_logging_resumes_when_a_sender_is_killed_and_restarted(kind, ffmpeg, pro
 
     for path in project.glob("recordings/*/*.mov"):
         with av.open(path) as container:
-            assert container.streams.audio[0].frames > 0
+            assert list(container.decode(audio=0))
         with FileSource(path) as recording:
             assert len(list(recording.frames())) >= recording.info.duration * RATE * 0.9

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 import av
 from av import AudioStream
+from av.bitstream import BitStreamFilterContext
 
 from savl.files import UnwritableError
 from savl.media.live.coded import Coded, Coding
@@ -41,7 +42,7 @@ class TakeFile:
         self._container = av.open(self._sink, "w", "mov", container_options=_OPTIONS)
         self._video = coder.add_stream(self._container, coding)
         self._video.metadata["timecode"] = timecode
-        self._copies_sound = sound is not None and sound.codec_context.name == _COPIED_SOUND
+        self._copier: BitStreamFilterContext | None = None
         self._sound = sound and self._add_sound(sound)
         self._waiting: Coded | None = None
         self._end = 0
@@ -68,11 +69,13 @@ class TakeFile:
         if not (self._sound and in_order and near):
             return
         self._sound_time = time
-        packet.pts = packet.dts = round(time / packet.time_base)
+        tick = packet.time_base
+        packet.pts = packet.dts = round(time / tick)
         with self._writing():
-            if self._copies_sound:
-                packet.stream = self._sound
-                self._container.mux(packet)
+            if self._copier:
+                for copied in self._copier.filter(packet):
+                    copied.stream, copied.time_base = self._sound, tick
+                    self._container.mux(copied)
             else:
                 for samples in packet.decode():
                     self._container.mux(self._sound.encode(samples))
@@ -90,7 +93,9 @@ class TakeFile:
             self._container.mux(packet)
 
     def _add_sound(self, source: AudioStream) -> AudioStream:
-        if self._copies_sound:
+        if source.codec_context.name == _COPIED_SOUND:
+            # MPEG-TS frames AAC differently, which FFmpeg does not undo for a fragmented file.
+            self._copier = BitStreamFilterContext("aac_adtstoasc", source)
             return self._container.add_stream_from_template(source)
         layout = "mono" if source.channels == 1 else "stereo"
         return self._container.add_stream("aac", _SAMPLE_RATE, layout=layout)

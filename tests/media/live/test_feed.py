@@ -55,6 +55,10 @@ def steady(numbers):
     return [(index / RATE, number) for index, number in enumerate(numbers)]
 
 
+def seconds_heard(container, stream):
+    return sum(frame.samples / frame.sample_rate for frame in container.decode(stream))
+
+
 def files(tape):
     return [tape.folder / take.file for take in tape.manifest.takes if take.file]
 
@@ -94,11 +98,11 @@ def test_uneven_timestamps_are_kept_exactly(tmp_path):
     assert played(tape) == list(zip(times, range(80), strict=True))
 
 
-@pytest.mark.parametrize("wanted", [True, False])
-def test_sound_is_recorded_unless_it_is_turned_off(tmp_path, wanted):
-    tape = receive(numbered_video(tmp_path / "a.mkv", 50, sound_seconds=2), sound=wanted).tape
+@pytest.mark.parametrize(("name", "wanted"), [("a.ts", True), ("a.flv", True), ("a.ts", False)])
+def test_sound_is_recorded_unless_it_is_turned_off(tmp_path, name, wanted):
+    tape = receive(numbered_video(tmp_path / name, 50, sound_seconds=2), sound=wanted).tape
     with av.open(*files(tape)) as recording:
-        lengths = [float(each.duration * each.time_base) for each in recording.streams.audio]
+        lengths = [seconds_heard(recording, each) for each in recording.streams.audio]
     assert lengths == ([pytest.approx(2, abs=0.1)] if wanted else [])
 
 
@@ -110,7 +114,7 @@ def test_a_camera_is_encoded_with_its_sound(tmp_path):
         video, sound = recording.streams.video[0], recording.streams.audio[0]
         assert (video.name, video.frames, video.width, video.height) == ("h264", 60, 322, 182)
         assert sound.name == "aac"
-        assert float(sound.duration * sound.time_base) == pytest.approx(2, abs=0.1)
+        assert seconds_heard(recording, sound) == pytest.approx(2, abs=0.1)
 
 
 def test_joining_mid_gop_starts_at_the_next_key_frame(tmp_path):
