@@ -1,5 +1,6 @@
 """What a user types to name a live source, and how FFmpeg is to open it."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -21,14 +22,18 @@ _SEGMENTED_SILENCE_SECONDS = 30.0
 _NETWORK_ONLY = {"protocol_whitelist": "crypto,http,https,httpproxy,rtmp,rtmps,rtp,tcp,tls,udp"}
 _RTSP = {"rtsp_transport": "tcp"}
 _HLS = {"live_start_index": "-1"}
-_UDP = {"overrun_nonfatal": "1", "buffer_size": str(4 * 2**20), "fifo_size": str(2**17)}
+_UDP = {
+    "overrun_nonfatal": "1",
+    "buffer_size": str(4 * 2**20),  # In bytes.
+    "fifo_size": str(2**17),  # In packets of 188 bytes.
+    "merge_pmt_versions": "1",  # A sender that restarts may number its streams differently.
+}
 _SCHEMES: dict[str, Mapping[str, str]] = {
     "rtsp": _RTSP,
     "rtsps": _RTSP,
     "rtmp": {},
     "rtmps": {},
     "udp": _UDP,
-    "rtp": {},
     "tcp": {},
     "http": _HLS,
     "https": _HLS,
@@ -49,6 +54,12 @@ class Address:
     """Whether there may be more to come once a connection has ended."""
 
 
+# A pipe cannot be opened again, so it is waited on for as long as its writer keeps it open.
+_STANDARD_INPUT = Address(
+    "standard input", "pipe:0", None, {"protocol_whitelist": "pipe"}, math.inf, reconnects=False
+)
+
+
 def live_address(text: str) -> Address | None:
     """The live source that `text` names, or None if it can only be a file. Nothing is contacted.
 
@@ -57,8 +68,7 @@ def live_address(text: str) -> Address | None:
     """
     kind, colon, detail = text.partition(":")
     if text == "-":
-        options = {"protocol_whitelist": "pipe"}
-        return Address("standard input", "pipe:0", options=options, reconnects=False)
+        return _STANDARD_INPUT
     if kind == "camera" and colon:
         return _camera(text)
     if kind == "growing" and colon:

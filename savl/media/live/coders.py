@@ -18,7 +18,6 @@ from savl.media.frame import assumed_matrix
 from savl.media.geometry import Geometry
 from savl.media.live.coded import Coded, Coding, decoder_for
 from savl.media.live.connection import Connection
-from savl.media.live.own_timecode import own_timecode
 
 _COPIED = {"h264": None, "hevc": "hvc1", "mpeg2video": None}
 """The codecs that editors read as they are, with the tag that they need if it is not FFmpeg's."""
@@ -82,7 +81,7 @@ class Copier:
                     Geometry.of(picture, connection.video.sample_aspect_ratio),
                     connection.rate(interlaced=picture.interlaced_frame),
                     connection.tick,
-                    own_timecode(picture),
+                    picture.metadata.get("timecode"),
                 )
         return None
 
@@ -106,7 +105,7 @@ class Encoder:
                     continue  # More frames are coming than the rate has turns for.
                 self._turn = turn
                 for encoded in encoder.encode(self._converted(picture, coding)):
-                    key = replace(coding, timecode=own_timecode(picture))
+                    key = replace(coding, timecode=picture.metadata.get("timecode"))
                     yield Coded(bytes(encoded), turn, turn, key if encoded.is_keyframe else None)
 
     def add_stream(self, container: OutputContainer, coding: Coding) -> Stream:

@@ -104,12 +104,16 @@ class Connection:
 
     def _read(self) -> Iterator[Arrival]:
         streams = [self.video, self._sound] if self._sound else [self.video]
-        heard, failures, silence = time.monotonic(), 0, self.address.silence
-        while time.monotonic() - heard < silence and failures < _MOST_FAILED_READS_IN_A_ROW:
+        seen, failures, silence = time.monotonic(), 0, self.address.silence
+        while time.monotonic() - seen < silence and failures < _MOST_FAILED_READS_IN_A_ROW:
             try:
                 for packet in self.container.demux(streams):
                     heard, failures = time.monotonic(), 0
-                    if packet.size and packet.stream is self._sound:
+                    if packet.stream is self.video:
+                        seen = heard
+                    elif heard - seen > silence:
+                        return  # The sound goes on, but the picture has gone.
+                    elif packet.size:
                         self._sound_heard = heard
                     yield Arrival(packet, heard)
             except av.BlockingIOError:  # Cameras on macOS say this between frames.

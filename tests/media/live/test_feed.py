@@ -117,6 +117,16 @@ def test_a_camera_is_encoded_with_its_sound(tmp_path):
         assert seconds_heard(recording, sound) == pytest.approx(2, abs=0.1)
 
 
+def test_a_network_camera_with_no_timestamps_is_timed_by_arrival(tmp_path, sender):
+    details = {"codec": "mjpeg", "pixel_format": "yuvj420p"}
+    sender.send(numbered_video(tmp_path / "a.mjpg", 100, **details).read_bytes(), over_seconds=4)
+    with Feed(live_address(sender.url), tmp_path) as feed:
+        until(lambda: feed.tape.info.duration > 2)
+    numbers = [number for _, number in played(feed.tape)]
+    assert numbers == sorted(set(numbers))
+    assert numbers[0] == 0 < numbers[-1]
+
+
 def test_joining_mid_gop_starts_at_the_next_key_frame(tmp_path):
     data = transport_stream(tmp_path)
     tape = receive_bytes(tmp_path, data[len(data) // 8 // TS_PACKET * TS_PACKET :])

@@ -32,6 +32,7 @@ function liveState({ ended, receiving }, following) {
 
 function timeLeft(hours) {
   if (hours === null || hours > MOST_HOURS_SHOWN) return "";
-  const [count, unit] = hours < LEAST_HOURS_SHOWN ? [hours * MINUTES_IN_AN_HOUR, "min"] : [hours, "h"];
+  const [count, unit] =
+    hours < LEAST_HOURS_SHOWN ? [hours * MINUTES_IN_AN_HOUR, "min"] : [hours, "h"];
   return `, ${Math.floor(count)} ${unit} left`;
 }
