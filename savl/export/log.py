@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
-from heapq import merge
 from typing import Self
 
 from savl.pipeline.logbook import Logbook

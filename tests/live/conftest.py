@@ -10,8 +10,8 @@ SHOTS = 15
 
 
 @pytest.fixture(scope="session")
-def taught(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("taught")
+def lessons_learnt(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lessons")
     lesson = numbered_video(
         folder / "lesson.mp4", int(SHOTS * SHOT_SECONDS * RATE), background=background
     )
@@ -25,6 +25,6 @@ def taught(tmp_path_factory):
 
 
 @pytest.fixture
-def project(taught, tmp_path):
+def project(lessons_learnt, tmp_path):
     """One that logs cats and dogs by itself."""
-    return shutil.copytree(taught, tmp_path / "project")
+    return shutil.copytree(lessons_learnt, tmp_path / "project")

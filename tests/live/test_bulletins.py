@@ -14,7 +14,10 @@ CLIP = SimpleNamespace(id="camera", gaps=[])
 def news(reporter, spans, scored_until, cuts=(), origin=Origin.AUTO, final=False):
     log = [Entry(CAT.id, Fraction(start), Fraction(end), origin) for start, end in spans]
     view = SimpleNamespace(log=log, cuts=cuts, gaps=[], scored_until=scored_until)
-    return [(b.news, b.entry.start, b.entry.end) for b in reporter.report(view, History([CAT]), final=final)]
+    return [
+        (b.news, b.entry.start, b.entry.end)
+        for b in reporter.report(view, History([CAT]), final=final)
+    ]
 
 
 def test_an_entry_opens_once_and_closes_when_it_can_no_longer_run_on():

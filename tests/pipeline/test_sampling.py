@@ -52,7 +52,7 @@ def test_unchanged_frames_reuse_features_but_a_small_arrival_does_not(tmp_path):
     thrifty = Recogniser("", sift.preset.model_copy(update={"reuse_below": 4}), sift.codebook)
 
     with FileSource(video) as source:
-        [(chunk, vectors)] = filter(None, analyse(source, thrifty, every=5))
+        *_, (chunk, vectors) = analyse(source, thrifty, every=5)
 
     changes = np.flatnonzero(np.diff(vectors, axis=0).any(axis=1)) + 1
     assert [chunk.times[index] for index in changes] == [Fraction(20) / RATE]

@@ -155,3 +155,9 @@ def test_a_long_log_has_few_rows_follows_the_playhead_and_seeks(
     page.locator("#log").evaluate("log => { log.scrollTop = 0 }")
     page.locator(".row[aria-posinset='1']").click()
     desk.until(lambda: desk.shown() == 0)
+
+
+def test_one_key_goes_round_the_sources(desk: Desk) -> None:
+    for name in ("rushes.mov", "programme.mp4"):
+        desk.press("PageDown")
+        expect(desk.page).to_have_title(f"{name} – SAVL")

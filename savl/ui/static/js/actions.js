@@ -130,8 +130,16 @@ export const GROUPS = {
       run: ({ player, project }) => seekOn(player, project.entries.starts),
     },
     start: { label: "First frame", keys: ["Home"], run: ({ player }) => player.seek(0) },
-    end: { label: "Last frame, or back to live", keys: ["End"], run: ({ player }) => player.goToEnd() },
-    nextSource: { label: "Next source", keys: ["PageDown"], run: ({ sources }) => sources.openNext() },
+    end: {
+      label: "Last frame, or back to live",
+      keys: ["End"],
+      run: ({ player }) => player.goToEnd(),
+    },
+    nextSource: {
+      label: "Next source",
+      keys: ["PageDown"],
+      run: ({ sources }) => sources.openNext(),
+    },
     goTo: { label: "Go to timecode", keys: ["g"], run: ({ goTo }) => goTo.open() },
   },
 };

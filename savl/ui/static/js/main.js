@@ -71,7 +71,14 @@ function start({ sources: described, formats, limits }) {
     sources: switcher,
     timeline: new Timeline(models),
   };
-  for (const show of [showCategories, showFeed, showFeedback, showReview, showStatus, showTransport]) {
+  for (const show of [
+    showCategories,
+    showFeed,
+    showFeedback,
+    showReview,
+    showStatus,
+    showTransport,
+  ]) {
     show(parts);
   }
   switcher.resume();

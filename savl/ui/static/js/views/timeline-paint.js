@@ -46,7 +46,12 @@ export function paintRuler(canvas, scale, { cuts, analysed, entries }, { ticks }
   }
 }
 
-export function paintLanes(canvas, scale, { categories, entries, cuts, gaps }, { seconds, confidences }) {
+export function paintLanes(
+  canvas,
+  scale,
+  { categories, entries, cuts, gaps },
+  { seconds, confidences },
+) {
   const { context, height, style, x } = prepare(canvas, scale);
   const laneHeight = Number.parseFloat(style("--lane-height"));
   context.fillStyle = style("--line");
