@@ -111,7 +111,7 @@ def log_entries(logbook: Logbook, clips: Sequence[Clip]) -> Iterator[LogEntry]:
 
 
 def gap_entries(clip: Clip) -> list[Entry]:
-    return [Entry("", start, end, Origin.GAP) for start, end in clip.gaps]
+    return [Entry("", start, end, Origin.GAP, given_id=f"gap@{start}") for start, end in clip.gaps]
 
 
 def _annotated(log: list[Entry], notes: list[Note], clip: Clip) -> list[tuple[Entry, list[Note]]]:
