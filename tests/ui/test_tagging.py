@@ -132,7 +132,7 @@ def test_keys_work_on_other_layouts_but_not_with_ctrl_or_while_typing(desk: Desk
         ("&", "Digit1", "1", 0),  # French
         ("\N{CYRILLIC SMALL LETTER VE}", "KeyD", "D", 0),
         ("d", "KeyH", "D", 0),  # Dvorak
-        ("e", "KeyD", "E", 0),  # Dvorak again, where the key in D's place is not D
+        ("s", "KeyD", "S", 0),  # Colemak, where the key in D's place is not D
         ("\N{PARTIAL DIFFERENTIAL}", "KeyD", "D", ALT),  # A Mac's Option
         ("1", "Digit1", "1", SHIFT),  # French
     ]:
