@@ -1,5 +1,6 @@
 """Packets and pictures from a file's video stream, past any damage."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -15,6 +16,8 @@ from savl.media.opening import open_video
 
 Packet: TypeAlias = "av.Packet[VideoStream]"
 
+_THREADS_FOR_EVERY_CORE = min((os.cpu_count() or 1) + 4, 16)
+"""More than FFmpeg would take, so that decoding goes on while a frame is being described."""
 _MOST_FAILED_READS_IN_A_ROW = 100
 
 
@@ -80,7 +83,7 @@ class Decoder:
     def _open(self, path: Path) -> None:
         self.container, self.stream = open_video(path)
         self.stream.codec_context.thread_type = "AUTO"
-        self.stream.codec_context.thread_count = self._threads
+        self.stream.codec_context.thread_count = self._threads or _THREADS_FOR_EVERY_CORE
 
     def _packets(self) -> Iterator[Packet]:
         failures = 0

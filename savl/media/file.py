@@ -10,10 +10,11 @@ from typing import Self
 from av import VideoFrame
 
 from savl.errors import SavlError
-from savl.media.decoder import Decoder
+from savl.media.decoder import Decoder, Packet
 from savl.media.frame import Frame
 from savl.media.opening import check_readable
 from savl.media.source import MediaInfo
+from savl.media.sparing import sparingly
 from savl.media.survey import survey
 from savl.media.timeline import Stamps
 
@@ -38,6 +39,8 @@ class FileSource:
 
     def __init__(self, path: Path, *, threads: int = 0) -> None:
         self.path = path
+        self.threads = threads
+        self._sparing = False
         self._decoder = Decoder(path, threads)
         try:
             self._survey = survey(self._decoder, path)
@@ -66,6 +69,17 @@ class FileSource:
             if self._current is not frame:
                 self._move_to(frame.time)
             frame = self._advance()
+
+    def some_frames(self, start: Fraction = Fraction(0)) -> Iterator[Frame]:
+        """As `frames`, less most that nothing refers to. No other read may come between."""
+        # Without a timestamp on every picture, leaving one out would mistime the rest.
+        timed = self._survey.timeline.stamps is Stamps.PRESENTATION
+        self._sparing = timed and self.info.codec == "h264" and not self._decoder.is_program_stream
+        self._current = None
+        try:
+            yield from self.frames(start)
+        finally:
+            self._sparing, self._current = False, None
 
     def frame_at(self, time: Fraction) -> Frame:
         """The frame on screen at `time`, or the first or last frame for a time outside them."""
@@ -109,10 +123,15 @@ class FileSource:
             if frame is not None and frame.time <= time:
                 return frame
             aim, retreat = aim - retreat, retreat * 2
-        frame = self._play(self._decoder.decode(self._decoder.packets_from_start()))
+        frame = self._play(self._decode(self._decoder.packets_from_start()))
         if frame is None:
             raise SavlError(f"{self.path} can no longer be read.")
         return frame
+
+    def _decode(self, packets: Iterator[Packet]) -> Iterator[VideoFrame]:
+        context = self._decoder.stream.codec_context
+        context.skip_frame = "DEFAULT"
+        return self._decoder.decode(sparingly(context, packets) if self._sparing else packets)
 
     def _play(self, pictures: Iterator[VideoFrame]) -> Frame | None:
         self._current = None
@@ -134,7 +153,7 @@ class FileSource:
             stamp = timeline.stamps.of(decoded)
             return stamp is None or stamp < key_stamp
 
-        return dropwhile(precedes_key, self._decoder.decode(chain([key], packets)))
+        return dropwhile(precedes_key, self._decode(chain([key], packets)))
 
 
 def content_id(path: Path) -> str:

@@ -51,6 +51,9 @@ class Frame:
         later.time, later.end = self.time + seconds, self.end + seconds
         return later
 
+    def lasting_until(self, end: Fraction) -> "Frame":
+        return Frame(self._decoded, self._geometry, self.time, end)
+
     def picture(self, longest_side: int | None = None) -> Picture:
         """The frame as displayed, scaled down if a side would exceed `longest_side`."""
         width, height = fit(self._geometry.width, self._geometry.height, longest_side)

@@ -7,13 +7,16 @@ from math import ceil
 import numpy as np
 
 from savl.arrays import Floats
-from savl.media.cuts import CONTEXT_FRAMES, mark_cuts
+from savl.media.cuts import mark_cuts
 from savl.media.frame import Frame, Thumbnail
+from savl.media.skimming import RUN_UP_FRAMES, frames_spanned, skim
 from savl.media.source import MediaInfo, Source
 from savl.project.features import CHUNK_SECONDS, Chunk, OpenChunk
 from savl.recognisers import Recogniser
 
 _BLOCK = 4
+_SPARSE_ENOUGH_TO_SKIM = 8
+"""A sample that falls on a skipped frame moves to the next, which a dense scan would notice."""
 _FRAMES_AFTER_A_CUT = 2
 """A shot's very first frames are often blended with the last shot's, or starved of bits."""
 _LONGEST_UNSAMPLED = 3
@@ -79,8 +82,9 @@ def analyse(
     def can_wait(frame: Frame) -> bool:
         return keep_up and frame.time < due and source.is_behind(frame)
 
-    run_up = max(Fraction(1), (CONTEXT_FRAMES + 1) / source.info.rate)
-    for frame, is_cut in mark_cuts(source.frames(max(first * CHUNK_SECONDS - run_up, Fraction(0)))):
+    rate, skims = source.info.rate, every >= _SPARSE_ENOUGH_TO_SKIM
+    start = max(first * CHUNK_SECONDS - RUN_UP_FRAMES / rate, Fraction(0))
+    for frame, is_cut in skim(source, start) if skims else mark_cuts(source.frames(start)):
         follows_gap, read_until = frame.time > read_until, frame.end
         if chunk_at(frame.time) < first:
             continue
@@ -94,7 +98,7 @@ def analyse(
             samples[frame.time] = describer.describe(frame)
             countdown, due = every, frame.time + _LONGEST_UNSAMPLED
             yield so_far()
-        countdown -= 1
+        countdown -= frames_spanned(frame, rate)
     yield finish()
     # Chunks that a damaged file promised but lacks are stored empty, so that they count as done.
     while (number := number + 1) < chunk_count(source.info):
