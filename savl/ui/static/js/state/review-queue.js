@@ -22,7 +22,10 @@ export class ReviewQueue extends Emitter {
     this.#project = project;
     this.#outbox = outbox;
     project.on("log", () => this.#logChanged());
-    steps.on("undoing", () => this.#judged.clear());
+    steps.on("undoing", () => {
+      this.#judged.clear();
+      this.emit("change");
+    });
     outbox.on("refusal", () => this.#judged.clear());
   }
 
