@@ -13,6 +13,7 @@ from savl.errors import SavlError
 from savl.media.decoder import Decoder, Packet
 from savl.media.frame import Frame
 from savl.media.opening import check_readable
+from savl.media.sound import Sound, read_sound
 from savl.media.source import MediaInfo
 from savl.media.sparing import sparingly
 from savl.media.survey import survey
@@ -84,6 +85,13 @@ class FileSource:
     def frame_at(self, time: Fraction) -> Frame:
         """The frame on screen at `time`, or the first or last frame for a time outside them."""
         return self._move_to(max(time, Fraction(0)) + SLACK)
+
+    def sound(self, start: Fraction) -> Iterator[Sound]:
+        """Yield the sound from the block that holds `start`, without disturbing the pictures."""
+        timeline = self._survey.timeline
+        stamped = timeline.stamps is Stamps.PRESENTATION
+        first_picture = timeline.origin if stamped else self._decoder.stream.start_time or 0
+        return read_sound(self.path, first_picture * timeline.tick, start)
 
     def is_behind(self, frame: Frame) -> bool:
         """Never, since a file waits for its reader."""

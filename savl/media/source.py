@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Protocol, Self
 
 from savl.media.frame import Frame
+from savl.media.sound import Sound
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,9 @@ class Source(Protocol):
 
     def frame_at(self, time: Fraction) -> Frame:
         """The frame on screen at `time`."""
+
+    def sound(self, start: Fraction) -> Iterator[Sound]:
+        """Yield whatever sound is on the disk, from the block that holds `start`."""
 
     def is_behind(self, frame: Frame) -> bool:
         """Whether the source is live, and has gone on well past this frame."""

@@ -1,10 +1,5 @@
-"""One viewer's decoder, which turns frames into packets for the page.
+"""One viewer's decoder, which turns frames into packets of JPEG for the page."""
 
-A packet is the length of a JSON header (two bytes, big-endian), the header, and a JPEG.
-"""
-
-import json
-import struct
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
@@ -12,9 +7,8 @@ from savl.media.frame import Frame
 from savl.media.pictures import to_jpeg
 from savl.media.source import Source
 from savl.project.sources import Clip
-from savl.ui.fields import exact
+from savl.ui.packets import packet
 
-_HEADER_LENGTH = struct.Struct(">H")
 _SECONDS_WORTH_SEEKING = 5
 
 
@@ -46,15 +40,9 @@ class Projector:
         if self._open is None or (frame := next(self._frames, None)) is None:
             return None
         clip, _ = self._open
-        facts = {
-            "source": clip.id,
-            "segment": self._segment,
-            "time": exact(frame.time),
-            "end": exact(frame.end),
-            "timecode": clip.clock.timecode(frame.time),
-        }
-        header = json.dumps(facts).encode()
-        return _HEADER_LENGTH.pack(len(header)) + header + to_jpeg(frame.picture(longest_side))
+        stamp = clip.id, self._segment, frame.time, frame.end
+        jpeg = to_jpeg(frame.picture(longest_side))
+        return packet(jpeg, *stamp, timecode=clip.clock.timecode(frame.time))
 
     def close(self) -> None:
         if self._open:

@@ -25,6 +25,7 @@ from savl.ui.fields import MAX_OPERATOR_LENGTH, Id, Operator, Text, Time, exact,
 from savl.ui.picture_feed import PictureFeed
 from savl.ui.ruler import ticks
 from savl.ui.search_routes import search_routes
+from savl.ui.sound_feed import SoundFeed
 
 _PAGE = Path(__file__).with_name("static")
 _MAX_POINTS = 10_000
@@ -104,7 +105,7 @@ def application(session: Session) -> FastAPI:
         headers = {"Savl-Report": json.dumps(download.report)}
         return Response(download.content, media_type=download.media_type, headers=headers)
 
-    # Two sockets, so that a key press and its answer never wait behind pictures.
+    # A socket each, so that key presses and sound never wait behind pictures.
     @app.websocket("/control")
     async def control(websocket: WebSocket) -> None:
         await Control(session, Channel(websocket)).serve()
@@ -112,6 +113,10 @@ def application(session: Session) -> FastAPI:
     @app.websocket("/pictures")
     async def pictures(websocket: WebSocket) -> None:
         await PictureFeed(session, Channel(websocket)).serve()
+
+    @app.websocket("/sound")
+    async def sound(websocket: WebSocket) -> None:
+        await SoundFeed(session, Channel(websocket)).serve()
 
     app.include_router(search_routes(session))
     app.mount("/", StaticFiles(directory=_PAGE, html=True))

@@ -25,7 +25,7 @@ from tests.ui.desk import PATIENCE_SECONDS, SHOT_FRAMES, SHOTS
 from tests.videos import read_number
 
 ROUTES = ("", "js/main.js", "setup", "export?format=csv", "search?text=cat")
-SOCKETS = ("control", "pictures")
+SOCKETS = ("control", "pictures", "sound")
 
 
 def get(url: str, **headers: str) -> httpx.Response:

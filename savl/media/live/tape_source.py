@@ -12,6 +12,7 @@ from savl.media.frame import Frame
 from savl.media.live.coded import decoder_for
 from savl.media.live.manifest import Take
 from savl.media.live.tape import Tape
+from savl.media.sound import Sound
 from savl.media.source import MediaInfo
 from savl.media.timeline import Stamps, Timeline
 
@@ -57,6 +58,19 @@ class TapeSource:
         for frame in frames:
             return frame
         raise SavlError(f"{self._tape.folder.name} has no picture at {float(time):.2f} s.")
+
+    def sound(self, start: Fraction) -> Iterator[Sound]:
+        """Yield the recorded sound from `start`, until it catches up with the recorder."""
+        moment = start
+        while take := next((t for t in self._tape.manifest.takes if moment < t.end), None):
+            reached = moment
+            if take.file:
+                with FileSource(self._tape.folder / take.file, threads=1) as file:
+                    for sound in file.sound(moment - take.start + SLACK):
+                        yield sound.delayed(take.start)
+                        reached = sound.end + take.start
+            # A file is read again while that gives more, since it may have grown meanwhile.
+            moment = reached if reached > moment else take.end
 
     def is_behind(self, frame: Frame) -> bool:
         tape = self._tape

@@ -4,6 +4,7 @@ import { bindButtons, bindKeyboard } from "./controls.js";
 import { Link } from "./server/link.js";
 import { Outbox } from "./server/outbox.js";
 import { requestJson } from "./server/requests.js";
+import { Soundtrack } from "./server/soundtrack.js";
 import { Player } from "./state/player.js";
 import { preferences } from "./state/preferences.js";
 import { Project } from "./state/project.js";
@@ -21,6 +22,7 @@ import { showFeedback } from "./views/feedback.js";
 import { GoTo } from "./views/go-to.js";
 import { Help } from "./views/help.js";
 import { LogList } from "./views/log-list.js";
+import { Loudspeaker } from "./views/loudspeaker.js";
 import { NoteEditor } from "./views/note-editor.js";
 import { warn } from "./views/notices.js";
 import { showReview } from "./views/review.js";
@@ -52,6 +54,7 @@ function start({ sources: described, formats, limits }) {
   const reportWatched = reportWatching(player, outbox);
 
   const models = { control, outbox, player, project, queue, steps, tagger };
+  const loudspeaker = new Loudspeaker(player, new Soundtrack(new Link("sound")));
   const tabs = new Tabs();
   const switcher = new Sources(models, sources);
   const notes = new NoteEditor(models, limits);
@@ -59,6 +62,7 @@ function start({ sources: described, formats, limits }) {
   const parts = {
     ...models,
     entryEditor,
+    loudspeaker,
     notes,
     tabs,
     editor: new CategoryEditor(models, limits),
@@ -67,7 +71,7 @@ function start({ sources: described, formats, limits }) {
     help: new Help(models),
     log: new LogList({ ...models, entryEditor }),
     search: new Search({ ...models, sources: switcher, tabs }, limits),
-    settings: new Settings(models, limits),
+    settings: new Settings({ ...models, loudspeaker }, limits),
     sources: switcher,
     timeline: new Timeline(models),
   };

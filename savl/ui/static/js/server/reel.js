@@ -1,7 +1,6 @@
 import { Emitter } from "../emitter.js";
-import { toExact, toSeconds } from "../time.js";
-
-const HEADER_LENGTH_BYTES = 2;
+import { toExact } from "../time.js";
+import { unpack } from "./packets.js";
 
 /**
  * The decoded frames that lie ahead of the playhead. Emits "arrival", and "end" with any problem.
@@ -21,7 +20,7 @@ export class Reel extends Emitter {
   constructor(link) {
     super();
     this.#link = link;
-    link.on("packet", (packet) => this.#receive(packet));
+    link.on("packet", (packet) => this.#receive(unpack(packet)));
     link.on("end", ({ segment, problem }) => {
       this.#inOrder = this.#inOrder.then(() => {
         if (segment !== this.#segment) return;
@@ -56,14 +55,10 @@ export class Reel extends Emitter {
     return this.frames.shift();
   }
 
-  #receive(packet) {
-    const headerLength = new DataView(packet).getUint16(0);
-    const header = new Uint8Array(packet, HEADER_LENGTH_BYTES, headerLength);
-    const facts = JSON.parse(new TextDecoder().decode(header));
+  #receive({ facts, body }) {
     if (facts.segment !== this.#segment) return;
-    const jpeg = new Uint8Array(packet, HEADER_LENGTH_BYTES + headerLength);
     // Pictures decode side by side, and may finish in any order.
-    const decoding = createImageBitmap(new Blob([jpeg], { type: "image/jpeg" }));
+    const decoding = createImageBitmap(new Blob([body], { type: "image/jpeg" }));
     this.#inOrder = this.#inOrder
       .then(() => decoding)
       .then((bitmap) => this.#add(facts, bitmap), reportError);
@@ -71,12 +66,7 @@ export class Reel extends Emitter {
 
   #add(facts, bitmap) {
     if (facts.segment !== this.#segment) return bitmap.close();
-    this.frames.push({
-      ...facts,
-      bitmap,
-      from: toSeconds(facts.time),
-      until: toSeconds(facts.end),
-    });
+    this.frames.push({ ...facts, bitmap });
     this.emit("arrival");
   }
 }

@@ -15,7 +15,9 @@ export const JUST_BEFORE = 0.002;
  * Presents frames on a screen by the page's own clock. `shown` is always the frame on that screen.
  *
  * Emits "frame" after each is drawn, "leave" just before a seek replaces `shown`, "end" on reaching
- * the end, "change" when the source, speed or play state does, and "problem".
+ * the end, "change" when the source, speed or play state does, and "problem". For whatever keeps
+ * time with it, it emits "cue" when the clock is to be reset, and while playing either "tick" with
+ * the `clock` at the page's time `now`, or "wait".
  */
 export class Player extends Emitter {
   #reel;
@@ -52,6 +54,11 @@ export class Player extends Emitter {
   /** In seconds. During a seek it is already the destination. */
   get position() {
     return this.#wanted?.seconds ?? this.shown?.from ?? 0;
+  }
+
+  /** Seconds of the source for each second of play. */
+  get velocity() {
+    return this.speed;
   }
 
   /** At `seconds`, or else at the live edge or where it was left. */
@@ -149,6 +156,7 @@ export class Player extends Emitter {
   }
 
   #cue() {
+    this.emit("cue");
     this.#cued = this.#wanted;
     this.#stride = this.#bestStride;
     this.#cuedLive = this.following;
@@ -194,6 +202,7 @@ export class Player extends Emitter {
     }
     while (frames[1]?.from <= this.#clock) this.#reel.take().bitmap.close();
     if (frames[0]?.from <= this.#clock) this.#show(this.#reel.take());
+    this.emit(this.#clock === horizon ? "wait" : "tick", { clock: this.#clock, now });
   }
 
   #show(frame) {

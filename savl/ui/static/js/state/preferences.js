@@ -9,6 +9,8 @@ function remembered(key, fallback) {
 export const preferences = {
   operator: remembered("operator", ""),
   reactionSeconds: remembered("reactionSeconds", 0),
+  muted: remembered("muted", false),
+  volume: remembered("volume", 1),
 };
 
 export function savePreferences(changes) {

@@ -2,16 +2,18 @@ import { byId, setText } from "../dom.js";
 import { preferences, savePreferences } from "../state/preferences.js";
 import { FormDialog } from "./form-dialog.js";
 
-/** The operator's name and reaction offset, and the shift of this source's timecodes. */
+/** The operator's name, reaction offset and volume, and the shift of this source's timecodes. */
 export class Settings {
   #dialog = new FormDialog("settings", () => this.#save());
   #fields = this.#dialog.fields;
   #project;
   #outbox;
+  #loudspeaker;
 
-  constructor({ project, outbox }, limits) {
+  constructor({ project, outbox, loudspeaker }, limits) {
     this.#project = project;
     this.#outbox = outbox;
+    this.#loudspeaker = loudspeaker;
     this.#fields.operator.maxLength = limits.operator;
     setText(byId("operator"), preferences.operator);
     project.on("status", () => {
@@ -22,17 +24,19 @@ export class Settings {
   open() {
     this.#fields.operator.value = preferences.operator;
     this.#fields.reaction.value = preferences.reactionSeconds;
+    this.#fields.volume.value = preferences.volume;
     this.#fields.shift.value = this.#fields.shift.defaultValue = this.#project.shift ?? "";
     this.#dialog.open();
   }
 
   async #save() {
-    const { operator, reaction, shift } = this.#fields;
+    const { operator, reaction, shift, volume } = this.#fields;
     if (shift.value !== shift.defaultValue) {
       const { source } = this.#project.entries;
       await this.#outbox.insist({ kind: "shift", source, offset: shift.value.trim() || "0" });
     }
     savePreferences({ reactionSeconds: Number(reaction.value) });
+    this.#loudspeaker.adjust({ volume: Number(volume.value) });
     if (operator.value.trim() === preferences.operator) return;
     // What the last operator did is saved under their name before the next takes the page over.
     await this.#outbox.emptied();

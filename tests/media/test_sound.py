@@ -1,0 +1,58 @@
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from savl.media.file import FileSource
+from savl.media.live.address import live_address
+from savl.media.live.feed import Feed
+from savl.media.live.tape_source import TapeSource
+from savl.media.sound import SAMPLE_RATE
+from tests.senders import until
+from tests.tones import LOUD, toned_video
+from tests.videos import numbered_video
+
+SECONDS = 5
+
+
+def onsets(blocks):
+    loud = np.concatenate(
+        [float(b.time) + np.flatnonzero(abs(b.samples[0]) > LOUD) / SAMPLE_RATE for b in blocks]
+    )
+    return list(loud[np.diff(loud, prepend=-np.inf) > 0.5])
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "sound_starts"),
+    [
+        ("a.mp4", "aac", 0.5),
+        ("a.mov", "pcm_s24le", 0),
+        ("a.mkv", "flac", -0.5),
+        ("a.mkv", "libopus", 0.5),
+        ("a.ts", "ac3", -0.5),
+    ],
+)
+def test_sound_is_timed_from_the_first_picture(tmp_path, name, codec, sound_starts):
+    with FileSource(toned_video(tmp_path / name, SECONDS, codec, sound_starts)) as source:
+        for start, tones in [(Fraction(3, 5), [1, 2, 3, 4]), (Fraction(7, 2), [4])]:
+            blocks = list(source.sound(start))
+            assert blocks[0].time <= start < blocks[0].end
+            assert all(earlier.end == later.time for earlier, later in pairwise(blocks))
+            assert onsets(blocks) == pytest.approx(tones, abs=0.015)
+
+
+def test_a_silent_film_has_no_sound(tmp_path):
+    with FileSource(numbered_video(tmp_path / "a.mp4")) as source:
+        assert list(source.sound(Fraction(0))) == []
+
+
+def test_a_recording_keeps_its_sound_in_step(tmp_path, sender):
+    sender.send(toned_video(tmp_path / "a.ts", SECONDS, "aac").read_bytes())
+    feed = Feed(live_address(sender.url), tmp_path / "recordings", record=True, sound=True)
+    try:
+        until(lambda: feed.tape.info.duration > SECONDS - 0.5)
+    finally:
+        feed.close()
+    with TapeSource(feed.tape) as source:
+        assert onsets(source.sound(Fraction(3, 2)))[:2] == pytest.approx([2, 3], abs=0.03)
