@@ -57,6 +57,17 @@ def likely_meanings(name: str) -> list[str]:
     return list(dict.fromkeys(_as_commonly_meant(usage) for usage in likely))
 
 
+def singular(name: str) -> str:
+    """A single word without its plural, unless it names a thing as it stands.
+
+    >>> [singular(name) for name in ("dogs", "people", "glasses", "news", "red cars")]
+    ['dog', 'person', 'glasses', 'news', 'red cars']
+    """
+    things = (f for f in spellings(name) if any(usage.is_physical for usage in nouns().usages(f)))
+    form = next(things, None) if name.isalpha() else None
+    return form if form and form != squashed(name) else name
+
+
 def definition(synset: str) -> str:
     """The synset's words and what they mean, for an operator to read.
 

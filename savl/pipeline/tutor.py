@@ -15,6 +15,7 @@ from savl.learning.thresholds import Calibration, calibrate
 from savl.pipeline.footage import Footage
 from savl.pipeline.frame_examples import FrameExamples
 from savl.pipeline.labelling import SAME_MOMENT
+from savl.pipeline.rationing import MAX_TAGGED_FRAMES, MAX_WATCHED_FRAMES, rationed
 from savl.pipeline.stills import Curator
 from savl.pipeline.taught_frames import Request, TaughtFrames, requests
 from savl.pipeline.watched_frames import attended
@@ -72,6 +73,7 @@ class Tutor:
             curator = self._curator_of(history.stills)
             stills, senses = curator.choose(history.learnt, tagged)
             problems += filter(None, [curator.problem])
+        tagged, watched = rationed(tagged, MAX_TAGGED_FRAMES), rationed(watched, MAX_WATCHED_FRAMES)
         syllabus = Syllabus(
             tuple(history.learnt), stills, tagged, watched, self._prior_for(history)
         )
