@@ -19,7 +19,7 @@ import numpy as np
 
 from savl.arrays import Floats
 from savl.bootstrap.everyday_words import EVERYDAY_WORDS
-from savl.bootstrap.wordnet import are_alternatives, kinds_of, singular
+from savl.bootstrap.wordnet import are_alternatives, kinds_of, member_of
 
 EncodeTexts: TypeAlias = Callable[[Sequence[str]], Floats]
 """From texts to unit vectors shaped (texts, width), in the space of the pictures' embeddings."""
@@ -130,7 +130,7 @@ def _rivalry(phrases: list[str], directions: Floats) -> Floats:
 def _phrases(subject: Subject) -> list[str]:
     """The subject, and its kinds if it is broad: captions say "woman" or "doctor", not "person"."""
     text = (subject.description or "").strip() or subject.name.replace("_", " ").strip()
-    phrase = singular(_ARTICLE.sub("", text))
+    phrase = member_of(_ARTICLE.sub("", text))
     kinds = kinds_of(phrase, _MOST_KINDS)
     return [phrase, *kinds] if len(kinds) >= _FEWEST_KINDS else [phrase]
 

@@ -57,15 +57,13 @@ def likely_meanings(name: str) -> list[str]:
     return list(dict.fromkeys(_as_commonly_meant(usage) for usage in likely))
 
 
-def singular(name: str) -> str:
-    """A single word without its plural, unless it names a thing as it stands.
+def member_of(name: str) -> str:
+    """One of a collective, or else the name itself: whoever logs "people" wants one person too.
 
-    >>> [singular(name) for name in ("dogs", "people", "glasses", "news", "red cars")]
-    ['dog', 'person', 'glasses', 'news', 'red cars']
+    >>> member_of("People"), member_of("woods")
+    ('person', 'woods')
     """
-    things = (f for f in spellings(name) if any(usage.is_physical for usage in nouns().usages(f)))
-    form = next(things, None) if name.isalpha() else None
-    return form if form and form != squashed(name) else name
+    return _COLLECTIVES.get(squashed(name), [name])[0]
 
 
 def definition(synset: str) -> str:
