@@ -1,16 +1,21 @@
 """`savl log`"""
 
 from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from savl.cli import options
 from savl.cli.terminal import progress_bars, remark
 
 
 def log(
-    sources: options.Sources,
+    sources: Annotated[
+        list[str] | None,
+        Argument(metavar="[SOURCE]...", help=f"{options.SOURCES_HELP} With none, a page asks."),
+    ] = None,
     project: options.Project = options.DEFAULT_PROJECT,
     category: options.Categories = None,
     recogniser: options.Recogniser = None,
@@ -25,14 +30,21 @@ def log(
         str | None,
         Option(metavar="ADDRESS", help="Serve the network on this address; 0.0.0.0 is every one."),
     ] = None,
+    allow: Annotated[
+        list[Path] | None,
+        Option(metavar="DIR", help="A folder that the start page may browse, besides this one."),
+    ] = None,
 ) -> None:
     """Play footage or live sources in the console, and log it with your keys."""
     import webbrowser
 
     from savl.api import Logger, probe_all
+    from savl.ui.launcher import Launcher
+    from savl.ui.library import Library
     from savl.ui.server import Console, listen
+    from savl.ui.start_routes import start_application
 
-    probed = probe_all(sources)
+    probed = probe_all(sources) if sources else []
 
     def announce(url: str) -> None:
         print(url, flush=True)
@@ -42,22 +54,23 @@ def log(
         if browser:
             webbrowser.open(url)
 
-    with (
-        listen(port, host) as listener,
-        ExitStack() as until_ready,
-        Logger(
-            project,
-            recogniser=recogniser,
-            categories=category or (),
-            stills=stills,
-            every=every,
-            tap_reach=tap_reach,
-            record=record,
-            sound=sound,
-            progress=until_ready.enter_context(progress_bars()),
-        ) as logger,
-    ):
-        session = logger.session(*probed)
-        until_ready.close()
-        with session:
-            Console(session, listener).run(on_ready=announce)
+    open_logger = partial(
+        Logger,
+        project,
+        categories=category or (),
+        stills=stills,
+        every=every,
+        tap_reach=tap_reach,
+        record=record,
+        sound=sound,
+    )
+    with listen(port, host) as listener, ExitStack() as opened:
+        if probed:
+            with progress_bars() as progress:
+                logger = opened.enter_context(open_logger(recogniser=recogniser, progress=progress))
+                console = Console(opened.enter_context(logger.session(*probed)), listener)
+        else:
+            library = Library([Path(), *(allow or ())])
+            launcher = opened.enter_context(Launcher(project, recogniser, open_logger))
+            console = Console(start_application(launcher, library), listener)
+        console.run(on_ready=announce)

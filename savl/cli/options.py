@@ -7,14 +7,11 @@ from typer import Argument, Option
 
 DEFAULT_PROJECT = Path("savl-project")
 
-Sources = Annotated[
-    list[str],
-    Argument(
-        metavar="SOURCE...",
-        help="Video files, recordings' folders, or live sources: camera:N, a URL, growing:FILE, "
-        "or - for standard input.",
-    ),
-]
+SOURCES_HELP = (
+    "Video files, recordings' folders, or live sources: camera:N, a URL, growing:FILE, "
+    "or - for standard input."
+)
+Sources = Annotated[list[str], Argument(metavar="SOURCE...", help=SOURCES_HELP)]
 Record = Annotated[bool, Option(help="Record live sources in the project's folder.")]
 Sound = Annotated[bool, Option(help="Record their sound.")]
 Project = Annotated[

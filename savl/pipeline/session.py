@@ -51,6 +51,8 @@ class View:
     notes: list[Note]
     shift: Fraction
     """How far on from its own the source's timecodes are exported."""
+    reviewed: list[str]
+    """The project's sources that an operator has finished with."""
 
 
 class Session:
@@ -108,6 +110,7 @@ class Session:
             self.feeds.problems + recognition.problems,
             history.notes_on(source),
             history.shifts.get(source, Fraction(0)),
+            sorted(history.reviewed),
         )
 
     def curves(self, source: str, span: Span, most_points: int) -> Curves:
@@ -225,6 +228,10 @@ class Session:
         offset = read_offset(offset, self._clip(source).clock)
         self._save(events.Shifted(id=id_, operator=operator, source=source, offset=offset))
 
+    def mark_reviewed(self, id_: str, source: str, reviewed: bool, operator: str = "") -> None:
+        source = self._clip(source).id
+        self._save(events.Reviewed(id=id_, operator=operator, source=source, reviewed=reviewed))
+
     def undo(self, id_: str, target: str, operator: str = "") -> None:
         """Take back the operator's action `target` and what it taught, if it still stands."""
         if target in self.logbook.history().to_undo(operator):
@@ -248,6 +255,11 @@ class Session:
         if id_ not in history.positions:
             [added] = category_edits.adding(history, category)
             self._save(added.model_copy(update={"id": id_}))
+
+    def ensure_categories(self, categories: Sequence[Category]) -> None:
+        """Add those that are new."""
+        for event in category_edits.ensuring(self.logbook.history(), categories):
+            self._save(event)
 
     def change_category(self, id_: str, category: str, details: Category) -> None:
         history = self.logbook.history()

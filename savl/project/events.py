@@ -130,6 +130,14 @@ class Shifted(_Event):
     offset: Fraction
 
 
+class Reviewed(_Event):
+    """An operator has finished with a source, or has taken that back."""
+
+    kind: Literal["reviewed"] = "reviewed"
+    source: str
+    reviewed: bool
+
+
 class Undone(_Event):
     """Another event no longer counts. Undoing this one in turn is a redo."""
 
@@ -149,6 +157,7 @@ Event: TypeAlias = (
     | Undoable
     | Held
     | Watched
+    | Reviewed
     | Undone
 )
 

@@ -27,6 +27,7 @@ class History:
         self.watched: dict[str, list[events.Watched]] = defaultdict(list)
         self.notes: dict[str, Note] = {}
         self.shifts: dict[str, Fraction] = {}
+        self.reviewed: set[str] = set()
         self._acts: list[Act] = []
         self._undone_by: dict[str, str] = {}
         for event in reversed(journal):
@@ -118,5 +119,9 @@ class History:
                     del self.notes[event.note]
             case events.Shifted():
                 self.shifts[event.source] = event.offset
+            case events.Reviewed(reviewed=True):
+                self.reviewed.add(event.source)
+            case events.Reviewed():
+                self.reviewed.discard(event.source)
             case _ if isinstance(event, Act):
                 self._acts.append(event)

@@ -96,6 +96,12 @@ class Shift(Message):
     offset: Text
 
 
+class MarkReviewed(Message):
+    kind: Literal["mark-reviewed"]
+    source: Id
+    reviewed: bool
+
+
 class AddCategoryLike(Message):
     kind: Literal["add-category-like"]
     name: Text
@@ -139,6 +145,7 @@ Action: TypeAlias = (
     | AddNote
     | ChangeNote
     | Shift
+    | MarkReviewed
     | Undo
     | Redo
     | SaveCategory
@@ -184,6 +191,8 @@ def _perform(session: Session, id_: str, action: Action, operator: str) -> None:
             session.change_note(id_, action.note, action.text, operator)
         case Shift():
             session.shift(id_, action.source, action.offset, operator)
+        case MarkReviewed():
+            session.mark_reviewed(id_, action.source, action.reviewed, operator)
         case Undo():
             session.undo(id_, action.target, operator)
         case Redo():

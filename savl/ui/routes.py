@@ -1,4 +1,4 @@
-"""Everything that the page can reach."""
+"""Everything that the console's page can reach."""
 
 import json
 import mimetypes
@@ -27,25 +27,46 @@ from savl.ui.ruler import ticks
 from savl.ui.search_routes import search_routes
 from savl.ui.sound_feed import SoundFeed
 
-_PAGE = Path(__file__).with_name("static")
+PAGE = Path(__file__).with_name("static")
 _MAX_POINTS = 10_000
 
 
-def application(session: Session) -> FastAPI:
-    """Routes that are not coroutines run on worker threads, so they may be slow."""
-    # The Windows registry may say otherwise, and browsers then refuse the modules.
-    mimetypes.add_type("text/javascript", ".js")
+def bare_application() -> FastAPI:
+    """One with no routes, which answers a `SavlError` with its message."""
     app = FastAPI(openapi_url=None)
-    downloads = Downloads(session.logbook.project.folder)
 
     @app.exception_handler(SavlError)
     async def explain(request: Request, error: SavlError) -> Response:
         return JSONResponse({"problem": str(error)}, HTTPStatus.BAD_REQUEST)
 
+    return app
+
+
+def page_files() -> StaticFiles:
+    # The Windows registry may say otherwise, and browsers then refuse the modules.
+    mimetypes.add_type("text/javascript", ".js")
+    return StaticFiles(directory=PAGE, html=True)
+
+
+def application(session: Session) -> FastAPI:
+    """Routes that are not coroutines run on worker threads, so they may be slow."""
+    app = bare_application()
+    downloads = Downloads(session.logbook.project.folder)
+
     @app.get("/setup")
     def setup(operator: Annotated[Operator, Query()] = "") -> dict[str, object]:
-        names = display_names(list(session.clips.values()))
+        every = {clip.id: clip for clip in session.logbook.project.sources.all()} | session.clips
+        names = display_names(list(every.values()))
         return {
+            "bin": [
+                {
+                    "id": clip.id,
+                    "name": names[clip.id],
+                    "seconds": float(clip.info.duration),
+                    "open": clip.id in session.clips,
+                }
+                for clip in every.values()
+            ],
             "sources": [
                 {
                     "id": clip.id,
@@ -119,5 +140,5 @@ def application(session: Session) -> FastAPI:
         await SoundFeed(session, Channel(websocket)).serve()
 
     app.include_router(search_routes(session))
-    app.mount("/", StaticFiles(directory=_PAGE, html=True))
+    app.mount("/", page_files())
     return app

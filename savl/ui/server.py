@@ -8,6 +8,7 @@ from collections.abc import Callable
 from types import FrameType
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from savl.errors import SavlError
 from savl.pipeline.session import Session
@@ -34,9 +35,10 @@ def listen(port: int, host: str | None = None) -> socket.socket:
 
 
 class Console:
-    """One session's console. Whoever has its `url` can use it, and nobody else."""
+    """A session's console, or a start page. Whoever has its `url` can use it, and nobody else."""
 
-    def __init__(self, session: Session, listener: socket.socket) -> None:
+    def __init__(self, served: Session | ASGIApp, listener: socket.socket) -> None:
+        app = application(served) if isinstance(served, Session) else served
         address, port = listener.getsockname()
         secret = secrets.token_urlsafe(_SECRET_BYTES)
         if address == _EVERY_ADDRESS:
@@ -45,7 +47,7 @@ class Console:
         self._listener = listener
         self._server = _Server(
             uvicorn.Config(
-                Guard(application(session), secret, {f"{address}:{port}", f"localhost:{port}"}),
+                Guard(app, secret, {f"{address}:{port}", f"localhost:{port}"}),
                 ws="websockets-sansio",
                 ws_max_size=MAX_MESSAGE_BYTES,
                 ws_per_message_deflate=False,

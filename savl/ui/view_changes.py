@@ -30,6 +30,7 @@ _PARTS: dict[str, Callable[[Any], object]] = {
     "learning": bool,
     "task": lambda task: task,
     "problems": list,
+    "reviewed": list,
 }
 """The parts of a view that are sent whole when they change, and how each is written."""
 

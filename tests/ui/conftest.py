@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import Browser, Page, expect
+from starlette.types import ASGIApp
 
 from savl.api import Logger
 from savl.pipeline.session import Session
@@ -47,10 +48,15 @@ def session(scanned: Path, videos: list[Path], tmp_path: Path) -> Iterator[Sessi
 
 
 @pytest.fixture
-def url(session: Session) -> Iterator[str]:
+def served(session: Session) -> Session:
+    return session
+
+
+@pytest.fixture
+def url(served: Session | ASGIApp) -> Iterator[str]:
     ready = threading.Event()
     with listen(0) as listener:
-        console = Console(session, listener)
+        console = Console(served, listener)
         thread = threading.Thread(target=console.run, args=[lambda url: ready.set()])
         thread.start()
         try:

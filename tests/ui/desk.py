@@ -22,6 +22,7 @@ _POLL_MS = 20
 READ_CANVAS = f"""
     window.numberShown = () => {{
         const canvas = document.getElementById("picture");
+        if (!canvas) return null;
         const y = canvas.height / {BAND_DIVISOR} / 2;
         const row = canvas.getContext("2d").getImageData(0, y, canvas.width, 1).data;
         const red = (bit) => row[4 * Math.floor((bit + 0.5) * canvas.width / {BITS})];

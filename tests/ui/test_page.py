@@ -161,3 +161,20 @@ def test_one_key_goes_round_the_sources(desk: Desk) -> None:
     for name in ("rushes.mov", "programme.mp4"):
         desk.press("PageDown")
         expect(desk.page).to_have_title(f"{name} – SAVL")
+
+
+def test_the_bin_marks_what_is_reviewed_and_the_key_passes_over_it(desk: Desk) -> None:
+    desk.press("Control+Enter")
+    expect(desk.page.locator("#reviewed")).to_be_visible()
+    assert desk.session.logbook.history().reviewed == {desk.source}
+    desk.press("PageDown", "PageDown")
+    expect(desk.page.locator("#notices")).to_contain_text("No other open source")
+    expect(desk.page).to_have_title("rushes.mov – SAVL")
+
+    desk.press("b")
+    programme = desk.page.locator("#bin li", has_text="programme.mp4")
+    expect(programme.get_by_label("Reviewed")).to_be_checked()
+    programme.get_by_label("Reviewed").click()
+    desk.until(lambda: not desk.session.logbook.history().reviewed)
+    programme.get_by_role("button").click()
+    expect(desk.page).to_have_title("programme.mp4 – SAVL")

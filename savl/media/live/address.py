@@ -79,6 +79,13 @@ def live_address(text: str) -> Address | None:
     return _network(url) if url else None
 
 
+def network_address(text: str) -> Address:
+    """As `live_address`, for text that must not be able to name anything on this machine's disk."""
+    if not (url := _URL.fullmatch(text)):
+        raise SavlError("That is not a URL. Write one such as rtsp://host/path.")
+    return _network(url)
+
+
 def without_secrets(text: str) -> str:
     """Text that is safe to show. Of a URL that leaves the host, as paths hold stream keys too."""
     if not (url := _URL.fullmatch(text)):

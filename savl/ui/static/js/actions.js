@@ -50,6 +50,12 @@ export const GROUPS = {
       keys: ["f"],
       run: ({ search }) => search.likeThisFrame(),
     },
+    bin: { label: "The project’s sources", keys: ["b"], run: ({ bin }) => bin.open() },
+    markReviewed: {
+      label: "Mark this source reviewed",
+      keys: ["Mod+Enter"],
+      run: ({ bin }) => bin.toggleReviewed(),
+    },
     showLog: { label: "Back to the log", keys: ["Escape"], run: ({ tabs }) => tabs.show("log") },
   },
   Playing: {
@@ -137,9 +143,9 @@ export const GROUPS = {
       run: ({ player }) => player.goToEnd(),
     },
     nextSource: {
-      label: "Next source",
+      label: "Next source to review",
       keys: ["PageDown"],
-      run: ({ sources }) => sources.openNext(),
+      run: ({ bin }) => bin.openNext(),
     },
     goTo: { label: "Go to timecode", keys: ["g"], run: ({ goTo }) => goTo.open() },
   },

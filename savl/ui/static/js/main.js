@@ -13,6 +13,7 @@ import { Steps } from "./state/steps.js";
 import { Tagger } from "./state/tagger.js";
 import { reportWatching } from "./state/watching.js";
 import { toSeconds } from "./time.js";
+import { Bin } from "./views/bin.js";
 import { showCategories } from "./views/categories.js";
 import { CategoryEditor } from "./views/category-editor.js";
 import { EntryEditor } from "./views/entry-editor.js";
@@ -35,7 +36,7 @@ import { Tabs } from "./views/tabs.js";
 import { Timeline } from "./views/timeline.js";
 import { showTransport } from "./views/transport.js";
 
-function start({ sources: described, formats, limits }) {
+function start({ sources: described, bin, formats, limits }) {
   const sources = described.map((source) => ({
     ...source,
     rate: toSeconds(source.rate),
@@ -65,6 +66,7 @@ function start({ sources: described, formats, limits }) {
     loudspeaker,
     notes,
     tabs,
+    bin: new Bin({ ...models, sources: switcher }, bin),
     editor: new CategoryEditor(models, limits),
     exporter: new Exporter(models, formats),
     goTo: new GoTo(models),

@@ -24,7 +24,7 @@ export class Project extends Emitter {
   gaps = [];
   /** By category: its confidence at the playhead. */
   scores = {};
-  status = { learning: false, task: null, problems: [] };
+  status = { learning: false, task: null, problems: [], reviewed: [] };
   /** How far the source's exported timecodes are moved, if they are. */
   shift = null;
 

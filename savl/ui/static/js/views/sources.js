@@ -35,9 +35,10 @@ export class Sources {
     this.open(sessionStorage.getItem(STORAGE_KEY));
   }
 
-  openNext() {
-    const following = this.#all.indexOf(this.#player.source) + 1;
-    if (this.several) this.open(this.#all[following % this.#all.length].id);
+  /** The others, going round from the one that follows `source`. */
+  after(source) {
+    const index = this.#all.indexOf(source);
+    return [...this.#all.slice(index + 1), ...this.#all.slice(0, index)];
   }
 
   /** At `seconds`, or else where it was left. */

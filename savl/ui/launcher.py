@@ -1,0 +1,114 @@
+"""Opens the session that the start page asks for, in the background."""
+
+import logging
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Protocol, Self
+
+from savl.api import AnySource, Logger, probe_all
+from savl.errors import SavlError
+from savl.media.live.address import Address
+from savl.pipeline import category_edits
+from savl.pipeline.recognition import Task
+from savl.pipeline.session import Session
+from savl.progress import Progress
+from savl.project.categories import Category
+from savl.project.database import FILE_NAME
+from savl.project.project import is_project
+
+
+class OpenLogger(Protocol):
+    def __call__(self, *, recogniser: str | None, progress: Progress) -> Logger: ...
+
+
+class Launcher:
+    """It owns the session that it opens. After a failure it can be asked again.
+
+    Attributes:
+        recogniser: The one that the command named, which leaves the page no choice.
+    """
+
+    def __init__(self, project: Path, recogniser: str | None, open_logger: OpenLogger) -> None:
+        self.project = project
+        self.recogniser = recogniser
+        self.session: Session | None = None
+        self.task: Task | None = None
+        self.problem: str | None = None
+        self._open_logger = open_logger
+        self._opened = ExitStack()
+        self._working = threading.Lock()
+        self._closing = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._closing = True
+        with self._working:
+            self._opened.close()
+
+    @property
+    def busy(self) -> bool:
+        return self._working.locked()
+
+    def launch(
+        self, sources: Sequence[Path | Address], categories: list[Category], recogniser: str | None
+    ) -> None:
+        """Return at once. When no longer `busy`, it has a `session` or a `problem`."""
+        if self.session or not self._working.acquire(blocking=False):
+            raise SavlError("The console is being opened already.")
+        self.problem = None
+        arguments = sources, categories, self.recogniser or recogniser
+        threading.Thread(target=self._attempt, args=arguments, name="Opening").start()
+
+    def _attempt(
+        self, sources: Sequence[AnySource], categories: list[Category], recogniser: str | None
+    ) -> None:
+        try:
+            self.session = self._open(sources, categories, recogniser)
+        except SavlError as error:
+            self.problem = str(error)
+        except Exception as error:
+            logging.getLogger(__name__).exception("Opening the console failed")
+            self.problem = f"Opening failed: {error!r}."
+        finally:
+            self.task = None
+            self._working.release()
+
+    def _open(
+        self, sources: Sequence[AnySource], categories: list[Category], recogniser: str | None
+    ) -> Session:
+        probed = probe_all(sources)
+        with _unmade_on_failure(self.project), ExitStack() as opened:
+            logger = self._open_logger(recogniser=recogniser, progress=self._report)
+            opened.enter_context(logger)
+            # Checked first and saved last, so that a failure changes nothing in the project.
+            category_edits.ensuring(logger.logbook.history(), categories)
+            session = opened.enter_context(logger.session(*probed))
+            session.ensure_categories(categories)
+            self._opened = opened.pop_all()
+        return session
+
+    def _report(self, name: str, done: float, total: float) -> None:
+        if self._closing and self.session is None:
+            raise SavlError("SAVL is stopping.")
+        self.task = Task(name, done, total) if done < total else None
+
+
+@contextmanager
+def _unmade_on_failure(project: Path) -> Iterator[None]:
+    """An empty project would tie the next attempt to this one's recogniser."""
+    was_project, was_folder = is_project(project), project.exists()
+    try:
+        yield
+    except Exception:
+        if not was_project:
+            with suppress(OSError):
+                for file in project.glob(f"{FILE_NAME}*"):
+                    file.unlink()
+                if not was_folder:
+                    for folder in [*project.iterdir(), project]:
+                        folder.rmdir()  # Which refuses, if anything was recorded.
+        raise

@@ -1,0 +1,117 @@
+"""The start page, which gives way to the console once a session is open."""
+
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import FastAPI, Query
+from fastapi.responses import FileResponse
+from pydantic import Field, StringConstraints
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from savl.api import Logger
+from savl.errors import SavlError
+from savl.media.live.address import Address, live_address, network_address
+from savl.media.live.cameras import list_cameras
+from savl.pipeline.session import Session
+from savl.presets import DEFAULT, shipped_presets
+from savl.project.categories import MAX_CATEGORIES, Category
+from savl.project.project import is_project
+from savl.ui.fields import Message, Text
+from savl.ui.launcher import Launcher
+from savl.ui.library import Library, Listing
+from savl.ui.routes import PAGE, application, bare_application, page_files
+
+_MAX_SOURCES = 1000
+_MAX_PATH_LENGTH = 4096
+
+_PathText = Annotated[str, StringConstraints(max_length=_MAX_PATH_LENGTH)]
+
+
+class Choice(Message):
+    files: list[_PathText] = Field(max_length=_MAX_SOURCES)
+    camera: Text
+    url: Text
+    categories: list[Text] = Field(max_length=MAX_CATEGORIES)
+    """Each as `--category` takes it."""
+    recogniser: Text | None
+
+
+def start_application(launcher: Launcher, library: Library) -> FastAPI:
+    """Routes that are not coroutines run on worker threads, so they may be slow."""
+    app = bare_application()
+
+    @app.get("/")
+    async def page() -> FileResponse:
+        return FileResponse(PAGE / ("index.html" if launcher.session else "start.html"))
+
+    @app.get("/start/choices")
+    def choices() -> dict[str, object]:
+        return {
+            "project": launcher.project.resolve().name,
+            "roots": library.roots,
+            "cameras": {camera.name: camera.description for camera in list_cameras()},
+            **_project_so_far(launcher, library),
+        }
+
+    @app.get("/start/folder")
+    def folder(path: Annotated[_PathText, Query()]) -> Listing:
+        return library.listing(Path(path))
+
+    @app.post("/start")
+    def start(choice: Choice) -> None:
+        # Anything else would name a file on this machine.
+        if choice.recogniser not in (None, *shipped_presets()):
+            raise SavlError("There is no such recogniser.")
+        categories = [Category.parse(each).checked() for each in choice.categories]
+        launcher.launch(_sources(choice, library), categories, choice.recogniser)
+
+    @app.get("/start/progress")
+    async def progress() -> dict[str, object]:
+        return {"busy": launcher.busy, "task": launcher.task, "problem": launcher.problem}
+
+    files = page_files()
+
+    @cache
+    def console(session: Session) -> ASGIApp:
+        return application(session)
+
+    async def everything_else(scope: Scope, receive: Receive, send: Send) -> None:
+        if launcher.session:
+            await console(launcher.session)(scope, receive, send)
+        elif scope["type"] == "http":
+            await files(scope, receive, send)
+        else:
+            await WebSocketClose()(scope, receive, send)
+
+    app.mount("/", everything_else)
+    return app
+
+
+def _project_so_far(launcher: Launcher, library: Library) -> dict[str, object]:
+    """A project's word is not taken for where its sources are, as it may be someone else's."""
+    if not is_project(launcher.project):
+        presets = sorted(shipped_presets(), key=lambda name: name != DEFAULT)
+        recognisers = [launcher.recogniser] if launcher.recogniser else presets
+        return {"recognisers": recognisers, "categories": [], "sources": []}
+    with Logger.existing(launcher.project) as logger:
+        project, history = logger.logbook.project, logger.logbook.history()
+        clips = {clip.path: clip for clip in project.sources.all() if library.has_video(clip.path)}
+    return {
+        "recognisers": [project.recogniser.name],
+        "categories": [category.name for category in history.categories.values()],
+        "sources": [{"path": p, "reviewed": c.id in history.reviewed} for p, c in clips.items()],
+    }
+
+
+def _sources(choice: Choice, library: Library) -> list[Path | Address]:
+    """Live ones first. Pipes, filters and growing files are for the command line alone."""
+    if choice.camera and choice.camera not in (camera.name for camera in list_cameras()):
+        raise SavlError("That camera is no longer plugged in.")
+    live = live_address(choice.camera), network_address(choice.url) if choice.url else None
+    sources: list[Path | Address] = [address for address in live if address]
+    sources += [library.video(Path(each)) for each in choice.files]
+    if not sources:
+        raise SavlError("Choose a file, a camera or a URL.")
+    return sources

@@ -1,0 +1,80 @@
+// The start page: gathers a choice, follows its progress, and then reloads as the console.
+
+import { byId, setText } from "../dom.js";
+import { post, requestJson } from "../server/requests.js";
+import { FileChooser } from "./file-chooser.js";
+
+const MS_BETWEEN_POLLS = 200;
+const MOST_LIST_BYTES = 100_000;
+const RECOGNISERS = {
+  neural: "knows subjects by name",
+  sift: "needs no download",
+  paper: "the published method",
+};
+
+const form = document.querySelector("form");
+const fields = form.elements;
+const complain = ({ message }) => setText(form.querySelector("[role=alert]"), message);
+
+function offer(choices) {
+  const { project, cameras, recognisers, categories, sources } = choices;
+  setText(byId("project"), project);
+  fields.camera.append(...Object.entries(cameras).map(([id, name]) => new Option(name, id)));
+  fields.camera.disabled = fields.camera.length === 1;
+  const described = (name) => (name in RECOGNISERS ? `${name}: ${RECOGNISERS[name]}` : name);
+  fields.recogniser.append(...recognisers.map((name) => new Option(described(name), name)));
+  fields.recogniser.disabled = recognisers.length === 1;
+  byId("known").hidden = !categories.length;
+  setText(byId("known"), `The project has ${categories.join(", ")}.`);
+  const { chosen } = new FileChooser(choices, complain);
+
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    // The rest of the project comes too, so that the bin can open any of it.
+    const rest = sources.toSorted((one, other) => one.reviewed - other.reviewed);
+    const choice = {
+      files: [...new Set([...chosen, ...rest.map(({ path }) => path)])],
+      camera: fields.camera.value,
+      url: fields.url.value.trim(),
+      categories: fields.categories.value.split("\n").filter((line) => line.trim()),
+      recogniser: fields.recogniser.disabled ? null : fields.recogniser.value,
+    };
+    whileBusy(() => post("start", choice).then(follow));
+  });
+}
+
+async function whileBusy(work) {
+  const button = form.querySelector("[type=submit]");
+  complain({ message: "" });
+  button.disabled = true;
+  await work().catch(complain);
+  button.disabled = false;
+  byId("task").hidden = true;
+}
+
+async function follow() {
+  const { busy, task, problem } = await requestJson("start/progress");
+  if (problem) throw new Error(problem);
+  if (!busy) return location.reload();
+  byId("task").hidden = false;
+  setText(byId("task-name"), task?.name ?? "Opening");
+  if (task?.done) byId("task-progress").value = task.done / task.total;
+  else byId("task-progress").removeAttribute("value");
+  await new Promise((resolve) => setTimeout(resolve, MS_BETWEEN_POLLS));
+  return follow();
+}
+
+async function loadList({ target }) {
+  const [file] = target.files;
+  target.value = "";
+  if (file.size > MOST_LIST_BYTES) throw new Error(`${file.name} is too long for a list.`);
+  fields.categories.value = await file.text();
+}
+
+byId("load").addEventListener("click", () => byId("list").click());
+byId("list").addEventListener("change", (event) => loadList(event).catch(complain));
+whileBusy(async () => {
+  offer(await requestJson("start/choices"));
+  // The page may have been reloaded during a download.
+  if ((await requestJson("start/progress")).busy) await follow();
+});
