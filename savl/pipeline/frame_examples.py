@@ -69,10 +69,11 @@ class FrameExamples:
     def _still_taught(self, request: Request, log: OperatorLog) -> list[TaughtFrame]:
         """A range stops teaching whatever part of it a later denial has cut off."""
         frames = self._taught.of(request)
-        if len(frames) < 2 or not isinstance(request.said, Tagged):
+        if request.end is None or not isinstance(request.said, Tagged):
             return frames
         logged = log.covered(request.said.category)
-        return [frames[0], *(frame for frame in frames[1:] if frame.time in logged)]
+        # The first frame may have come on screen just before the range begins.
+        return [frame for frame in frames if max(frame.time, request.start) in logged]
 
     def _sampled(self, footage: Footage, times: list[Fraction]) -> dict[Fraction, Floats]:
         known = self._watched_vectors[footage.clip.id]

@@ -97,7 +97,7 @@ class OperatorLog:
         )
 
     def _deny(self, denial: Denied, category: str) -> None:
-        """Cut presses back to their own side of the denied frames, and veto what was shown."""
+        """Cut the operator's entries back from the denied frames, and veto what was shown."""
         absent = Span(denial.time, denial.end or denial.time + self._frame)
         self._denied[category].append(denial.time)
         self._vetoed[category] += (
@@ -112,10 +112,12 @@ class OperatorLog:
             for (start, end), tag in self._pressed[category]
             if not absent.start <= tag.time < absent.end
         ]
+        self._typed[category] = {
+            Span(rest.start, rest.end): rest
+            for rest in _undenied(self._typed[category].values(), denial)
+        }
         self._edited[category] = {
-            id_: replace(entry, end=denial.time) if entry.holds(denial.time) else entry
-            for id_, entry in self._edited[category].items()
-            if entry.start != denial.time
+            rest.id: rest for rest in _undenied(self._edited[category].values(), denial)
         }
 
     def _strike_out(self, entry: Entry) -> None:
@@ -154,6 +156,15 @@ class OperatorLog:
             elif span.start < span.end:
                 merged.append(_Press(span, tag))
         return merged
+
+
+def _undenied(entries: Iterable[Entry], denial: Denied) -> Iterator[Entry]:
+    """What is left of entries with stated times. A moment ends one, and a range is cut from it."""
+    for entry in entries:
+        until = denial.end or (entry.end if entry.holds(denial.time) else denial.time)
+        for piece, rest in enumerate(Spans([(denial.time, until)]).gaps_in(entry.start, entry.end)):
+            id_ = f"{entry.id}@{rest.start}" if piece else entry.given_id
+            yield replace(entry, start=rest.start, end=rest.end, given_id=id_)
 
 
 def _entry(tag: Tagged, span: Span, id_: str) -> Entry:

@@ -89,6 +89,27 @@ def test_rows_log_and_teach_as_keys_would_but_keep_their_own_times(logger):
     assert {"dog": Label.WEAK_NO, "cat": Label.WEAK_NO} in watched.values()
 
 
+@pytest.mark.parametrize(
+    ("no", "left"),
+    [
+        ("4,", [(2, 4)]),
+        ("2,", []),
+        ("8,", [(2, 8)]),
+        ("4,6", [(2, 4), (6, 8)]),
+        ("1,3", [(3, 8)]),
+        ("1,9", []),
+    ],
+)
+def test_a_no_cuts_an_earlier_range_and_what_it_teaches(logger, no, left):
+    logger.scan("second.mov", tags=written(f"category,present,time,end\ncat,,2,8\ncat,no,{no}"))
+
+    log = logger.entries()
+    taught = [t for t, labels in lessons(logger.logbook)[0].items() if labels["cat"] == Label.YES]
+    assert spans(log, Origin.OPERATOR) == [("cat", *span) for span in left]
+    assert len({entry.id for entry in log}) == len(log)
+    assert all(any(start <= time < end for start, end in left) for time in taught)
+
+
 def test_applying_a_file_twice_changes_nothing(taught):
     journal, log = taught.logbook.history().journal, taught.entries(suggestions=True)
 
