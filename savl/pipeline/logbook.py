@@ -22,7 +22,7 @@ from savl.pipeline.tag_file import TagRow
 from savl.pipeline.tutor import Knowledge
 from savl.project.categories import Category, identity
 from savl.project.entries import Entry
-from savl.project.events import TAP_REACH, Denied, Event, StillsChosen, Tagged, Watched
+from savl.project.events import TAP_REACH, Denied, Event, Statement, StillsChosen, Tagged, Watched
 from savl.project.history import History
 from savl.project.project import Project
 from savl.project.sources import Clip
@@ -65,12 +65,14 @@ class Logbook:
                 self._footage[source] = Footage(self.project, self.project.sources.get(source))
             return self._footage[source]
 
-    def set_up(self, categories: Iterable[Category], stills: Path | None = None) -> None:
-        history = self.history()
-        events = ensuring(history, categories)
-        if stills and stills.resolve() != history.stills:
-            events.append(StillsChosen(folder=stills.resolve()))
-        self.project.journal.append(*events)
+    def set_up(self, categories: Sequence[Category], stills: Path | None = None) -> None:
+        def changes(history: History) -> list[Event]:
+            events = ensuring(history, categories)
+            if stills and stills.resolve() != history.stills:
+                events.append(StillsChosen(folder=stills.resolve()))
+            return events
+
+        self.project.journal.amend(changes)
 
     def senses(self, name: str) -> list[Sense]:
         """The readings of a name that have stills, any of which can be pinned."""
@@ -82,7 +84,10 @@ class Logbook:
 
         Ids follow from what a row says, so applying the same rows again changes nothing.
         """
-        history = self.history()
+        saved = self.project.journal.amend(lambda history: self._applying(history, rows))
+        return sum(isinstance(event, Statement) for event in saved)
+
+    def _applying(self, history: History, rows: Sequence[TagRow]) -> list[Event]:
         names = {identity(row.category): row.category for row in reversed(rows)}
         in_order = dict.fromkeys(identity(row.category) for row in rows)
         added = ensuring(history, [Category(names[name]) for name in in_order])
@@ -92,18 +97,16 @@ class Logbook:
         for row in rows:
             by_clip.setdefault(row.clip, []).append(row)
         events: dict[str, Event] = {}
-        count = 0
         for clip, clip_rows in by_clip.items():
             source = self.add(clip).clip.id
             tagged = [(ids[identity(row.category)], row.time) for row in clip_rows if row.present]
             found = _relied_on(self.project.sources.found(source), tagged)
             said = [self._statement(source, ids[identity(r.category)], r, found) for r in clip_rows]
             if new := {each.id: each for each in said if each.id not in history.positions}:
-                end, count = clip.info.duration, count + len(new)
+                end = clip.info.duration
                 watched = Watched(source=source, time=Fraction(0), end=end, shown=tuple(found))
                 events |= new | {watched.id: watched}
-        self.project.journal.append(*added, *events.values())
-        return count
+        return [*added, *events.values()]
 
     def log(self, source: str, found: Iterable[Entry] | None = None) -> list[Entry]:
         """A clip's entries and suggestions in order, from `found` or else from those last saved."""

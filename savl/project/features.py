@@ -3,8 +3,9 @@
 Each carries the fingerprint of the extractor that made it, and those of any other are never seen.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -14,6 +15,7 @@ from pydantic import TypeAdapter
 
 from savl.arrays import Doubles, Floats
 from savl.bootstrap.stills import Sense, Still
+from savl.errors import SavlError
 from savl.project.database import Database
 from savl.project.packing import (
     pack_times,
@@ -92,10 +94,18 @@ class Features:
         ]
 
     def vectors(self, source: str, chunk: Chunk) -> Floats:
-        """One row for each of the chunk's sample times."""
-        query = "SELECT vectors FROM chunks WHERE source = ? AND number = ?"
-        [(packed,)] = self._database.rows(query, source, chunk.number)
-        return unpack_vectors(packed, len(chunk.times))
+        """One row for each of the chunk's sample times.
+
+        If it has been sampled again since it was listed, the nearest samples in each shot stand in.
+        """
+        query = "SELECT fingerprint, times, vectors FROM chunks WHERE source = ? AND number = ?"
+        [(fingerprint, times, packed)] = self._database.rows(query, source, chunk.number)
+        if fingerprint != self.fingerprint:
+            raise SavlError("The project has been converted to another recogniser. Open it again.")
+        if times == pack_times(chunk.times):
+            return unpack_vectors(packed, len(chunk.times))
+        stored = unpack_times(times)
+        return unpack_vectors(packed, len(stored))[_stand_ins(chunk, stored)]
 
     def save_chunk(self, source: str, chunk: Chunk, vectors: Floats) -> None:
         self._database.rows(
@@ -149,3 +159,12 @@ class Features:
             _STILLS.dump_json((chosen.sense, names)).decode(),
             pack_vectors(np.array([still.vector for still in chosen.stills], np.float32)),
         )
+
+
+def _stand_ins(chunk: Chunk, stored: Sequence[Fraction]) -> list[int]:
+    def spaced(times: Sequence[Fraction]) -> Doubles:
+        """Seconds, with shots drawn so far apart that nothing is nearest to another shot."""
+        return np.array([t + CHUNK_SECONDS * bisect_right(chunk.cuts, t) for t in times], float)
+
+    distances = np.abs(np.subtract.outer(spaced(chunk.times), spaced(stored)))
+    return list(distances.argmin(axis=1))

@@ -1,6 +1,8 @@
 """The append-only journal of events."""
 
+import sqlite3
 import threading
+from collections.abc import Callable, Sequence
 
 from savl.project.database import Database
 from savl.project.events import EVENT, Event
@@ -16,10 +18,21 @@ class Journal:
 
     def append(self, *events: Event) -> int:
         """Save all the events or none, and return how many were not there already."""
-        rows = [(event.id, event.model_dump_json()) for event in events]
         with self._database.transaction() as connection:
-            statement = "INSERT OR IGNORE INTO events (id, body) VALUES (?, ?)"
-            return max(connection.executemany(statement, rows).rowcount, 0)
+            return _insert(connection, events)
+
+    def amend(self, decide: Callable[[History], Sequence[Event]]) -> Sequence[Event]:
+        """Save and return the events that `decide` makes of the journal as it stands.
+
+        It is asked again if anyone else has written meanwhile, so whatever it checked still holds.
+        """
+        while events := decide(history := self.history()):
+            with self._database.transaction() as connection:
+                [(count,)] = connection.execute("SELECT count(*) FROM events")
+                if count == len(history.journal):
+                    _insert(connection, events)
+                    break
+        return events
 
     def history(self) -> History:
         """The journal as it stands, including what other processes have added."""
@@ -31,3 +44,9 @@ class Journal:
                 self._history = History([*self._history.journal, *arrivals])
                 self._last_position = rows[-1][0]
             return self._history
+
+
+def _insert(connection: sqlite3.Connection, events: Sequence[Event]) -> int:
+    rows = [(event.id, event.model_dump_json()) for event in events]
+    statement = "INSERT OR IGNORE INTO events (id, body) VALUES (?, ?)"
+    return max(connection.executemany(statement, rows).rowcount, 0)

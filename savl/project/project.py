@@ -38,8 +38,8 @@ class Project:
             _ = first.fingerprint
         self._database = Database(folder)
         try:
-            self.recogniser = self._stored_recogniser(progress) or self._adopt(
-                first or load_recogniser(DEFAULT, progress)
+            self.recogniser = self._stored_recogniser(progress) or self._begin_with(
+                first or load_recogniser(DEFAULT, progress), progress
             )
             if recogniser:
                 self._check_is_own(recogniser)
@@ -62,7 +62,12 @@ class Project:
 
     def convert(self, recogniser: Recogniser) -> None:
         """Change recogniser. Features that it did not make are made again when next needed."""
-        self.recogniser = self._adopt(recogniser)
+        row = _row(recogniser)
+        with self._database.transaction() as connection:
+            connection.execute("INSERT OR REPLACE INTO recogniser VALUES (1, ?, ?, ?, ?)", row)
+            connection.execute("UPDATE sources SET scored_as = NULL")
+            connection.execute("DELETE FROM stills")
+        self.recogniser = recogniser
         self.features = Features(self._database, recogniser.fingerprint)
 
     def close(self) -> None:
@@ -77,14 +82,12 @@ class Project:
             return Recogniser(name, settings, codebook, progress, fingerprint)
         return None
 
-    def _adopt(self, recogniser: Recogniser) -> Recogniser:
-        words = recogniser.codebook.words.tobytes() if recogniser.codebook else None
-        row = recogniser.name, recogniser.preset.model_dump_json(), words, recogniser.fingerprint
+    def _begin_with(self, recogniser: Recogniser, progress: Progress) -> Recogniser:
+        """Of two processes that make one project at once, the first has its way."""
+        statement, row = "INSERT OR IGNORE INTO recogniser VALUES (1, ?, ?, ?, ?)", _row(recogniser)
         with self._database.transaction() as connection:
-            connection.execute("INSERT OR REPLACE INTO recogniser VALUES (1, ?, ?, ?, ?)", row)
-            connection.execute("UPDATE sources SET scored_as = NULL")
-            connection.execute("DELETE FROM stills")
-        return recogniser
+            is_first = connection.execute(statement, row).rowcount
+        return recogniser if is_first else self._stored_recogniser(progress) or recogniser
 
     def _check_is_own(self, wanted: Recogniser) -> None:
         own = self.recogniser
@@ -97,3 +100,8 @@ class Project:
             f"The project {self.folder} uses {uses}, not {wanted.name}. "
             f"`savl convert {options}` converts it and keeps every tag."
         )
+
+
+def _row(recogniser: Recogniser) -> tuple[object, ...]:
+    words = recogniser.codebook.words.tobytes() if recogniser.codebook else None
+    return recogniser.name, recogniser.preset.model_dump_json(), words, recogniser.fingerprint
