@@ -27,6 +27,7 @@ ON_ANY_PROJECT = {
     f"scan first.mp4 {SIFT} -c car=x -c bus=X": "'x' is given to both 'car' and 'bus'",
     f"scan first.mp4 {SIFT} -c car=0": "nothing here",
     f"scan first.mp4 {SIFT} -c car=xy": "one letter or digit",
+    f"scan first.mp4 {SIFT} -c E=mc2": "add a key after it, as in 'E=mc2=k'",
     f"scan first.mp4 {SIFT} --stills missing": "Cannot read the stills folder missing",
     f"scan first.mp4 {SIFT} --stills .": "no folders of pictures",
     f"scan first.mp4 {SIFT} --every 0": "Frames between samples",
