@@ -28,7 +28,7 @@ from savl.presets import MAX_EVERY
 from savl.progress import Progress, unwatched
 from savl.project.categories import Category
 from savl.project.entries import Origin
-from savl.project.events import TAP_REACH, CategoryRemoved, Shifted
+from savl.project.events import TAP_REACH, CategoryRemoved, Event, Shifted
 from savl.project.features import CHUNK_SECONDS
 from savl.project.history import History
 from savl.project.project import Project, is_project
@@ -136,15 +136,18 @@ class Logger:
         return statuses(self.logbook.history(), self._learn())
 
     def add_category(self, category: Category | str) -> None:
-        category = Category.parse(category) if isinstance(category, str) else category
-        self._project.journal.append(*category_edits.adding(self.logbook.history(), category))
+        new = Category.parse(category) if isinstance(category, str) else category
+        self._project.journal.amend(lambda history: category_edits.adding(history, new))
 
     def change_category(self, name: str, /, **details: str | bool | None) -> None:
         """Change any of a category's `name`, `key`, `description`, `synset` and `manual`."""
-        history = self.logbook.history()
-        id_ = history.require(name)
-        changed = replace(history.categories[id_], **details)  # type: ignore[arg-type]
-        self._project.journal.append(*category_edits.changing(history, id_, changed))
+
+        def change(history: History) -> list[Event]:
+            id_ = history.require(name)
+            changed = replace(history.categories[id_], **details)  # type: ignore[arg-type]
+            return category_edits.changing(history, id_, changed)
+
+        self._project.journal.amend(change)
 
     def remove_category(self, name: str) -> None:
         self._project.journal.append(CategoryRemoved(category=self.logbook.history().require(name)))
@@ -189,7 +192,7 @@ class Logger:
             with self.session(*addresses) as session:
                 broadcast(session, on_news, on_problem, stop or threading.Event())
             scanned += session.clips.values()
-        origins = Counter(entry.origin for entry in self._entries(scanned))
+        origins = Counter(entry.origin for entry in self._entries(scanned) if entry.category)
         logged = origins[Origin.OPERATOR] + origins[Origin.AUTO]
         return ScanReport(new_tags, logged, origins[Origin.SUGGESTION])
 
@@ -198,7 +201,8 @@ class Logger:
     ) -> list[LogEntry]:
         """The log of one source or of all, first re-scoring whatever is out of date."""
         clips = self._project.sources.all()
-        entries = self._entries([find_clip(clips, str(source))] if source else clips)
+        wanted = [find_clip(clips, str(source))] if source else clips
+        entries = self._entries(wanted, must_score=False)
         return entries if suggestions else without_suggestions(entries)
 
     def export(
@@ -215,7 +219,8 @@ class Logger:
 
     def write(self, destination: Path, exported: bytes) -> None:
         """Save an export, unless that would destroy footage or the project."""
-        precious = {*self._project.files, *(clip.path for clip in self._project.sources.all())}
+        footage = (clip.path.resolve() for clip in self._project.sources.all())
+        precious = {*self._project.files, *footage}
         if precious & {destination.resolve(), destination.resolve().parent}:
             raise SavlError(f"{destination} belongs to the project, so it was not overwritten.")
         with written_whole(destination) as draft:
@@ -259,7 +264,7 @@ class Logger:
                 self._analyse(clip)
             except SavlError as error:
                 unreachable.append(str(error))
-        self.entries()
+        self._entries(self._project.sources.all())
         self.warnings = list(dict.fromkeys(unreachable + self.warnings))
 
     def _matches(self, hits: list[Hit]) -> list[Match]:
@@ -280,7 +285,7 @@ class Logger:
             self._progress(task, min((chunk.number + 1) * CHUNK_SECONDS, duration), duration)
         return footage.clip
 
-    def _entries(self, clips: Sequence[Clip]) -> list[LogEntry]:
+    def _entries(self, clips: Sequence[Clip], *, must_score: bool = True) -> list[LogEntry]:
         self.warnings = []
         # A crash, or a live source that outran recognition, leaves a little still to analyse.
         for clip in (clip for clip in clips if clip.tape):
@@ -288,15 +293,23 @@ class Logger:
                 self._analyse(clip)
             except SavlError as error:
                 self.warnings.append(str(error))
-        stale = [clip for clip in clips if self.logbook.is_stale(clip.id)]
+        try:
+            self._rescore([clip for clip in clips if self.logbook.is_stale(clip.id)])
+        except SavlError as error:
+            if must_score:
+                raise
+            # What the operator logged needs no model, so it is never held back for want of one.
+            self.warnings.append(f"Automatic entries are as they were last scored: {error}")
+        self.warnings += filter(None, (self.logbook.footage(c.id).shortfall() for c in clips))
+        return list(log_entries(self.logbook, clips))
+
+    def _rescore(self, stale: Sequence[Clip]) -> None:
         if stale:
             knowledge = self._learn()
             self.warnings += knowledge.problems
             for done, clip in enumerate(stale, 1):
                 self.logbook.rescore(clip.id, knowledge)
                 self._progress("Scoring", done, len(stale))
-        self.warnings += filter(None, (self.logbook.footage(c.id).shortfall() for c in clips))
-        return list(log_entries(self.logbook, clips))
 
 
 def probe_all(sources: Iterable[AnySource]) -> list[Clip | Address]:
@@ -304,7 +317,8 @@ def probe_all(sources: Iterable[AnySource]) -> list[Clip | Address]:
     probed = [_probe(each) for each in sources]
     if not probed:
         raise SavlError("Name at least one video.")
-    return list({each.path if isinstance(each, Clip) else each: each for each in probed}.values())
+    unique = {each.path.resolve() if isinstance(each, Clip) else each: each for each in probed}
+    return list(unique.values())
 
 
 def clips_among(sources: Iterable[Clip | Address]) -> list[Clip]:

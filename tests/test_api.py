@@ -1,6 +1,7 @@
 """Whole jobs, from footage to a log."""
 
 import shutil
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from savl.api import Logger
 from savl.errors import SavlError
 from savl.pipeline.status import Activity
 from savl.project.entries import Origin
+from savl.project.events import Noted
 from tests.pipeline.lessons import lessons
 from tests.pipeline.programmes import FIRST, SECOND, shots_of, spans, write_programme
 from tests.videos import truncate
@@ -161,6 +163,75 @@ def test_an_overwritten_file_is_never_read_as_the_old_one(taught):
     taught.entries()
 
     assert ["has been replaced" in warning for warning in taught.warnings] == [True]
+
+
+def test_an_overwritten_files_log_is_kept_under_a_name_of_its_own(taught):
+    shutil.copy("second.mov", "backup.mov")
+    write_programme(Path("second.mov"), ["cat"])
+    taught.scan("second.mov")
+
+    assert spans(taught.entries("second.mov")) == [("cat", 0, 2)]
+    assert spans(taught.entries("second.mov (replaced 1)")) == CATS_AND_DOGS
+    assert len({entry.source for entry in taught.entries()}) == 3
+
+    taught.scan(shutil.copy("backup.mov", "second.mov"))
+
+    assert spans(taught.entries("second.mov")) == CATS_AND_DOGS
+    assert spans(taught.entries("second.mov (replaced 1)")) == [("cat", 0, 2)]
+
+
+def test_a_file_that_moved_to_make_way_for_another_keeps_its_tags(taught):
+    Path("first.mp4").rename("old.mp4")
+    write_programme(Path("first.mp4"), ["cat"])
+
+    taught.scan("first.mp4", "old.mp4")
+
+    assert spans(taught.entries("old.mp4"), Origin.OPERATOR) == shots_of(FIRST, "cat", "dog")
+    assert {entry.source for entry in taught.entries()} == {"first.mp4", "old.mp4", "second.mov"}
+
+
+def test_a_link_is_its_file_under_the_links_name(taught):
+    Path("links").mkdir()
+    Path("links/take 1.mp4").symlink_to("../first.mp4")
+
+    taught.scan("links/take 1.mp4")
+
+    assert spans(taught.entries("take 1.mp4"), Origin.OPERATOR) == shots_of(FIRST, "cat", "dog")
+    assert {entry.source for entry in taught.entries("first.mp4")} == {"take 1.mp4"}
+    with pytest.raises(SavlError, match="not overwritten"):
+        taught.export("first.mp4", "csv")
+
+
+def test_the_operators_entries_export_without_the_model(studio, tiny_preset):
+    preset = shutil.copytree(tiny_preset.parent, studio / "neural") / tiny_preset.name
+    with Logger(recogniser=preset) as logger:
+        logger.scan("second.mov")
+        logger.tag("second.mov", "cat", 4, 6)
+    shutil.rmtree(preset.with_name("model"))
+
+    with Logger() as logger:
+        assert spans(logger.entries()) == [("cat", 4, 6)]
+        assert ["no model folder" in warning for warning in logger.warnings] == [True]
+        with pytest.raises(SavlError, match="no model folder"):
+            logger.scan("second.mov")
+
+
+def test_a_note_is_not_counted_as_an_entry(logger):
+    logger.scan("second.mov")
+    [clip] = logger.logbook.project.sources.all()
+    logger.logbook.project.journal.append(Noted(source=clip.id, time=Fraction(1), text="Boom"))
+
+    assert (logger.scan("second.mov").entries, len(logger.entries())) == (0, 1)
+
+
+def test_the_manuals_example_runs(studio, capsys):
+    manual = (Path(__file__).parents[1] / "docs/python-api.md").read_text(encoding="utf-8")
+    Path("first.mp4").rename("programme.mp4")
+
+    exec(manual.split("```python\n")[1].split("```")[0], {})
+
+    assert "coffee 5.2 7.5 operator" in capsys.readouterr().out
+    assert "programme.mp4,coffee,5.2,7.5," in Path("log.csv").read_text()
 
 
 def test_a_truncated_file_is_logged_as_far_as_it_goes(taught):

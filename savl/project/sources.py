@@ -45,7 +45,8 @@ class Clip:
         if is_recording(path):
             return cls.of_tape(Tape.load(path.resolve()))
         with FileSource(path, threads=1) as source:
-            return cls(new_id(), path.resolve(), content_id(path), source.info)
+            # A link keeps its own name, which is the one that the user knows.
+            return cls(new_id(), path.parent.resolve() / path.name, content_id(path), source.info)
 
     @classmethod
     def of_tape(cls, tape: Tape) -> Self:
@@ -90,33 +91,55 @@ class Clip:
 
 
 def display_names(clips: Sequence[Clip]) -> dict[str, str]:
-    """By id: the file's name, or its whole path where two clips share a name."""
-    uses = Counter(clip.path.name for clip in clips)
-    return {
-        clip.id: os.fsencode(clip.path.name if uses[clip.path.name] == 1 else clip.path).decode(
-            errors="replace"
-        )
-        for clip in clips
-    }
+    """By id: the file's name, or its whole path where files in two folders share a name.
+
+    Footage that a later clip has overwritten is marked as replaced, and numbered.
+    """
+    latest = {clip.path: clip.id for clip in clips}
+    uses = Counter(path.name for path in latest)
+    replacements: Counter[Path] = Counter()
+    names = {}
+    for clip in clips:
+        name = clip.path.name if uses[clip.path.name] == 1 else clip.path
+        names[clip.id] = os.fsencode(name).decode(errors="replace")
+        if clip.id != latest[clip.path]:
+            replacements[clip.path] += 1
+            names[clip.id] += f" (replaced {replacements[clip.path]})"
+    return names
 
 
 def find_clip(clips: Sequence[Clip], name: str) -> Clip:
     """The clip that a user means by a path, a name with or without its extension, or an address."""
     name = without_secrets(name)
-    path = Path(name)
+    path, names = Path(name), display_names(clips)
     # A file that was overwritten and added again is there twice; the later one is meant.
     by_path = {clip.path: clip for clip in clips}
-    matches = [by_path[path.resolve()]] if path.resolve() in by_path else []
+    matches = [c for c in by_path.values() if c.path.name == path.name and _same(c.path, path)]
+    matches = matches or [c for c in clips if names[c.id] == name]
     tail = len(path.parts)
     matches = matches or [c for c in by_path.values() if c.path.parts[-tail:] == path.parts]
-    matches = matches or [c for c in by_path.values() if c.path.stem == name]
+    matches = matches or [c for c in by_path.values() if c.path.stem == name or _same(c.path, path)]
     matches = matches or [c for c in clips if c.tape and c.tape.manifest.source == name]
     if len(matches) == 1:
         return matches[0]
-    known = ", ".join(display_names(matches or clips).values()) or "none"
+    known = ", ".join(names[clip.id] for clip in matches or clips) or "none"
     if matches:
         raise SavlError(f"Several sources are called {name!r}. Give one of: {known}.")
     raise SavlError(f"There is no source {name!r}. The sources are: {known}.")
+
+
+def _same(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _has_left(clip: Clip, path: Path) -> bool:
+    """Whether a clip's content is no longer at a path where it once was."""
+    if clip.tape:
+        return not path.exists()
+    try:
+        return content_id(path) != clip.content
+    except SavlError:
+        return True
 
 
 class Sources:
@@ -151,20 +174,31 @@ class Sources:
                 self._home / os.fsdecode(p): id_
                 for p, id_ in connection.execute(query, [clip.content])
             }
-            moved = (id_ for path, id_ in twins.items() if not path.exists())
+            moved = (
+                id_
+                for path, id_ in twins.items()
+                if _same(clip.path, path) or _has_left(clip, path)
+            )
             clip = replace(clip, id=twins.get(clip.path) or next(moved, clip.id))
             # What is inside the project moves with it.
             inside = clip.path.is_relative_to(self._home)
+            stored = os.fsencode(clip.path.relative_to(self._home) if inside else clip.path)
             connection.execute(
                 "INSERT INTO sources (id, path, content, info, manifest) VALUES (?, ?, ?, ?, ?) "
                 "ON CONFLICT (id) DO UPDATE SET path = excluded.path, manifest = excluded.manifest",
                 (
                     clip.id,
-                    os.fsencode(clip.path.relative_to(self._home) if inside else clip.path),
+                    stored,
                     clip.content,
                     _INFO.dump_json(clip.probed).decode(),
                     clip.tape and MANIFEST.dump_json(clip.tape.manifest).decode(),
                 ),
+            )
+            # Of the clips that have been at one path, the last in order is the one there now.
+            connection.execute(
+                "UPDATE sources SET rowid = (SELECT max(rowid) + 1 FROM sources) "
+                "WHERE id = ? AND rowid < (SELECT max(rowid) FROM sources WHERE path = ?)",
+                (clip.id, stored),
             )
         return clip
 
