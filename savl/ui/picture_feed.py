@@ -25,6 +25,7 @@ class Cue(Message):
     """None is the live edge, which is then followed."""
     stride: int = Field(ge=1, le=_MAX_STRIDE)
     """Fast playback takes one frame in this many."""
+    reverse: bool = False
 
 
 class Credit(Message):
@@ -78,7 +79,9 @@ class PictureFeed:
 
     async def _play_segment(self, cue: Cue) -> None:
         clip, sent = open_clip(self._session, cue.source), 0
-        await self._channel.on_thread(self._projector.cue, clip, cue.segment, cue.time, cue.stride)
+        await self._channel.on_thread(
+            self._projector.cue, clip, cue.segment, cue.time, cue.stride, cue.reverse
+        )
         while self._cue is cue:
             if self._credit is None or sent >= self._credit.frames:
                 await self._next_request()

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from time import time as wall_clock
 
+from savl.media.backwards import backwards
 from savl.media.frame import Frame
 from savl.media.pictures import to_jpeg
 from savl.media.source import Source
@@ -20,15 +22,21 @@ class Projector:
         self._segment = 0
         self._frames: Iterator[Frame] = iter(())
 
-    def cue(self, clip: Clip, segment: int, time: Fraction | None, stride: int) -> None:
+    def cue(
+        self, clip: Clip, segment: int, time: Fraction | None, stride: int, reverse: bool
+    ) -> None:
         """Play from a time, or with None from the end, keeping up with it if it is live."""
         if self._open is None or self._open[0] is not clip:
             self.close()
             self._open = clip, clip.open()
         _, source = self._open
-        frames = source.frames(source.info.duration if time is None else time)
         self._segment = segment
-        self._frames = _keeping_up(source, frames) if time is None else _every(stride, frames)
+        if time is None:
+            self._frames = _keeping_up(source, source.frames(source.info.duration))
+        elif reverse:
+            self._frames = backwards(source, time, stride)
+        else:
+            self._frames = _every(stride, source.frames(time))
 
     def interrupt(self) -> None:
         """From any thread, stop `next` from waiting for a live source."""
@@ -41,8 +49,9 @@ class Projector:
             return None
         clip, _ = self._open
         stamp = clip.id, self._segment, frame.time, frame.end
+        decoded = wall_clock()  # So that the time taken to reach the screen can be measured.
         jpeg = to_jpeg(frame.picture(longest_side))
-        return packet(jpeg, *stamp, timecode=clip.clock.timecode(frame.time))
+        return packet(jpeg, *stamp, timecode=clip.clock.timecode(frame.time), decoded=decoded)
 
     def close(self) -> None:
         if self._open:

@@ -1,6 +1,7 @@
-"""Searching the open sources, and thumbnails of what is found."""
+"""Searching the open sources, and thumbnails of any moment in them."""
 
 import threading
+from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -45,7 +46,10 @@ def search_routes(session: Session) -> APIRouter:
 
     @router.get("/thumbnail")
     def thumbnail(source: Annotated[Id, Query()], time: Annotated[Time, Query()]) -> Response:
-        with one_at_a_time, open_clip(session, source).open(threads=1) as video:
+        clip = open_clip(session, source)
+        if not clip.holds(time):
+            return Response(status_code=HTTPStatus.NO_CONTENT)
+        with one_at_a_time, clip.open(threads=1) as video:
             picture = video.frame_at(time).picture(_THUMBNAIL_SIDE)
         return Response(to_jpeg(picture), media_type="image/jpeg")
 

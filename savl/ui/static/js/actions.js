@@ -67,7 +67,12 @@ export const GROUPS = {
     shuttle: {
       label: "Play, then faster",
       keys: ["l"],
-      run: ({ player }) => (player.playing ? player.shiftSpeed(1) : player.play()),
+      run: ({ player }) => player.shuttle(false),
+    },
+    shuttleBack: {
+      label: "Reverse, then faster",
+      keys: ["j"],
+      run: ({ player }) => player.shuttle(true),
     },
     stop: {
       label: "Pause and reset the speed",
@@ -102,7 +107,7 @@ export const GROUPS = {
     },
     skipBack: {
       label: `Back ${SKIP_SECONDS} seconds`,
-      keys: ["Shift+ArrowLeft", "j"],
+      keys: ["Shift+ArrowLeft"],
       repeat: true,
       run: ({ player }) => player.seek(player.position - SKIP_SECONDS),
     },

@@ -31,7 +31,7 @@ export class Reel extends Emitter {
   }
 
   /** Drop everything, and start again from the frame at `seconds`, or with null the live edge. */
-  cue(source, seconds, stride) {
+  cue(source, seconds, stride, reverse) {
     for (const frame of this.frames.splice(0)) frame.bitmap.close();
     this.#segment += 1;
     this.#taken = 0;
@@ -42,6 +42,7 @@ export class Reel extends Emitter {
       source,
       time: seconds === null ? null : toExact(seconds),
       stride,
+      reverse,
     });
   }
 

@@ -24,6 +24,8 @@ export class Player extends Emitter {
   #screen;
   #stride = 1;
   #cuedLive = false;
+  #cuedReverse = false;
+  /** In seconds of the source, negated in reverse so that it always advances. */
   #clock = 0;
   #lastTick = null;
   #animation;
@@ -34,6 +36,8 @@ export class Player extends Emitter {
   shown = null;
   playing = false;
   speed = 1;
+  /** Only ever while playing. */
+  reverse = false;
   /** Whether it is keeping up with a live source, dropping frames if it must. */
   following = false;
 
@@ -58,7 +62,7 @@ export class Player extends Emitter {
 
   /** Seconds of the source for each second of play. */
   get velocity() {
-    return this.speed;
+    return this.reverse ? -this.speed : this.speed;
   }
 
   /** At `seconds`, or else at the live edge or where it was left. */
@@ -82,6 +86,7 @@ export class Player extends Emitter {
   goToEnd() {
     if (!this.source.live) return this.seek(Infinity);
     this.following = true;
+    this.reverse = false;
     this.speed = 1;
     this.#request(Infinity, true);
     this.play();
@@ -107,9 +112,19 @@ export class Player extends Emitter {
     this.#paceChanged();
   }
 
+  /** Play one way, or go faster if it is playing that way already. */
+  shuttle(reverse) {
+    if (reverse !== this.reverse) {
+      this.reverse = reverse;
+      this.seek(this.position);
+      this.setSpeed(1);
+    } else if (this.playing) this.shiftSpeed(1);
+    this.play();
+  }
+
   pause() {
     if (!this.playing) return;
-    this.playing = this.following = false;
+    this.playing = this.following = this.reverse = false;
     cancelAnimationFrame(this.#animation);
     this.#paceChanged();
   }
@@ -138,7 +153,8 @@ export class Player extends Emitter {
   }
 
   #paceChanged() {
-    if (this.#stride !== this.#bestStride || this.#cuedLive !== this.following) this.#refresh();
+    const turned = this.#cuedLive !== this.following || this.#cuedReverse !== this.reverse;
+    if (turned || this.#stride !== this.#bestStride) this.#refresh();
     this.emit("change");
   }
 
@@ -160,7 +176,9 @@ export class Player extends Emitter {
     this.#cued = this.#wanted;
     this.#stride = this.#bestStride;
     this.#cuedLive = this.following;
-    this.#reel.cue(this.source.id, this.following ? null : this.#cued.seconds, this.#stride);
+    this.#cuedReverse = this.reverse;
+    const seconds = this.following ? null : this.#cued.seconds;
+    this.#reel.cue(this.source.id, seconds, this.#stride, this.reverse);
     this.#reel.keepAhead(1, this.#screen.sideFor(this.source));
   }
 
@@ -169,7 +187,7 @@ export class Player extends Emitter {
     if (this.#cued.jumps) this.emit("leave");
     if (this.#wanted === this.#cued) this.#wanted = null;
     this.#cued = null;
-    this.#clock = frame.from;
+    this.#clock = this.#enters(frame);
     this.#show(frame);
     if (this.#wanted) this.#cue();
   }
@@ -193,16 +211,26 @@ export class Player extends Emitter {
     }
     // If pictures run out the clock waits for them, so no footage goes by unseen.
     const { frames } = this.#reel;
-    const horizon = (frames.at(-1) ?? this.shown).until;
+    const horizon = this.#exits(frames.at(-1) ?? this.shown);
     const speed = this.following && frames.length > LIVE_CUSHION ? CATCH_UP_SPEED : this.speed;
     this.#clock = Math.min(this.#clock + passed * speed, horizon);
     // Where frames are missing, as in a gap, there is nothing to wait through.
-    if (this.#stride === 1 && frames.length && this.#clock >= this.shown.until) {
-      this.#clock = Math.max(this.#clock, frames[0].from);
+    if (this.#stride === 1 && frames.length && this.#clock >= this.#exits(this.shown)) {
+      this.#clock = Math.max(this.#clock, this.#enters(frames[0]));
     }
-    while (frames[1]?.from <= this.#clock) this.#reel.take().bitmap.close();
-    if (frames[0]?.from <= this.#clock) this.#show(this.#reel.take());
+    const isDue = (frame) => frame && this.#enters(frame) <= this.#clock;
+    while (isDue(frames[1])) this.#reel.take().bitmap.close();
+    if (isDue(frames[0])) this.#show(this.#reel.take());
     this.emit(this.#clock === horizon ? "wait" : "tick", { clock: this.#clock, now });
+  }
+
+  /** When, by the clock, a frame comes on to the screen. */
+  #enters({ from, until }) {
+    return this.reverse ? -until : from;
+  }
+
+  #exits({ from, until }) {
+    return this.reverse ? -from : until;
   }
 
   #show(frame) {

@@ -19,10 +19,10 @@ export class Reaction {
   }
 
   #follow(frame) {
-    const { playing, speed } = this.#player;
+    const { playing, velocity } = this.#player;
     if (!playing) return;
     this.#trail.push(frame);
-    const meant = frame.from - preferences.reactionSeconds * speed;
+    const meant = frame.from - preferences.reactionSeconds * velocity;
     while (this.#trail.length > 1 && isNearer(this.#trail[1], this.#trail[0], meant)) {
       this.#trail.shift();
     }

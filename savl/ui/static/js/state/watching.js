@@ -15,7 +15,8 @@ export function reportWatching(player, outbox) {
   }
 
   player.on("frame", (frame) => {
-    if (!player.playing || player.speed > FASTEST_ATTENTIVE_SPEED || document.hidden) return;
+    const { playing, reverse, speed } = player;
+    if (!playing || reverse || speed > FASTEST_ATTENTIVE_SPEED || document.hidden) return;
     first ??= frame;
     last = frame;
     if (last.until - first.from >= SECONDS_BETWEEN_REPORTS) report();

@@ -1,6 +1,7 @@
 import { byId, element, setText } from "../dom.js";
 import { TimelineDetail } from "../server/timeline-detail.js";
 import { clamp } from "../time.js";
+import { Filmstrip } from "./filmstrip.js";
 import { paintLanes, paintRuler } from "./timeline-paint.js";
 
 const NARROWEST_SECONDS = 2;
@@ -15,6 +16,7 @@ const LIVE_STEP_SECONDS = 30;
 export class Timeline {
   #ruler = byId("ruler");
   #detail = new TimelineDetail();
+  #filmstrip;
   #player;
   #project;
   #tagger;
@@ -26,6 +28,7 @@ export class Timeline {
   #paintIsDue = false;
 
   constructor({ player, project, tagger }) {
+    this.#filmstrip = new Filmstrip(player);
     this.#player = player;
     this.#project = project;
     this.#tagger = tagger;
@@ -45,7 +48,9 @@ export class Timeline {
       this.#refreshDetail();
       this.#paintSoon();
     }).observe(this.#ruler);
-    for (const surface of [this.#ruler, byId("lanes")]) this.#listenTo(surface);
+    for (const surface of [this.#ruler, byId("filmstrip"), byId("lanes")]) {
+      this.#listenTo(surface);
+    }
   }
 
   /** Magnify by `factor`, keeping the moment `about` where it is. */
@@ -101,10 +106,10 @@ export class Timeline {
   #follow() {
     this.#fitLength();
     const { from, span } = this.#scale;
-    const { position, source } = this.#player;
+    const { position, source, reverse } = this.#player;
     // A click at the very edge lands on a frame that begins just out of sight.
     if (position < from - 1 / source.rate || position > from + span) {
-      this.#show(position - span * LEAD_IN, span);
+      this.#show(position - span * (reverse ? 1 - LEAD_IN : LEAD_IN), span);
     }
     this.#placeOverlays();
   }
@@ -126,6 +131,7 @@ export class Timeline {
       this.#paintIsDue = false;
       paintRuler(this.#ruler, this.#scale, this.#project, this.#detail.latest);
       paintLanes(byId("lanes"), this.#scale, this.#project, this.#detail.latest);
+      this.#filmstrip.show(this.#source, this.#scale);
       this.#placeOverlays();
     });
   }
