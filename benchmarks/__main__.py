@@ -10,7 +10,7 @@ import typer
 
 from benchmarks.harness import MissingPeerError, Result
 
-NAMES = ("sift", "update", "scan", "hour", "embed", "backfill", "playback", "effort")
+NAMES = ("sift", "update", "scan", "hour", "embed", "backfill", "playback", "live", "effort")
 
 
 def main(
