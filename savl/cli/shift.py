@@ -18,7 +18,9 @@ def shift(
 ) -> None:
     """Move a source's exported timecodes to match a camera's clock. It replaces any last shift."""
     from savl.api import Logger
+    from savl.media.live.address import without_secrets
 
     with Logger.existing(project) as logger:
         offset = logger.shift(source, by)
-    remark(f"The timecodes of {source} are exported {float(offset):+g} s from its own.")
+    name = without_secrets(source)
+    remark(f"The timecodes of {name} are exported {float(offset):+g} s from its own.")

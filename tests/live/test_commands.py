@@ -34,14 +34,16 @@ def test_after_a_crash_the_recording_is_the_footage_and_no_password_was_kept(
     project, sender, tmp_path
 ):
     sender.send(transport_stream(tmp_path, 250, background=background), over_seconds=10)
-    with Scan(project, sender.url.replace("//", "//admin:hunter2@") + "?key=hunter2") as scan:
+    url = sender.url.replace("//", "//admin:hunter2@") + "?key=hunter2"
+    with Scan(project, url) as scan:
         scan.wait_for("open", after=scan.wait_for("close", after=scan.wait_for("close")))
     rows = exported(project)
     assert [row["category"] for row in rows][:2] == ["cat", "dog"]
     assert all(subject_of(number_recorded(project, row)) == row["category"] for row in rows[:2])
     kept = [path for path in project.rglob("*") if path.is_file()]
     assert not any(b"hunter2" in bytes(path) + path.read_bytes() for path in kept)
-    assert "hunter2" not in str(scan.news)
+    shift = run_savl("shift", url, "--by", "1", "-p", project, text=True, check=True)
+    assert "hunter2" not in str(scan.news) + shift.stderr
 
 
 def test_probe_describes_a_live_source():

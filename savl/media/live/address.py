@@ -1,6 +1,7 @@
 """What a user types to name a live source, and how FFmpeg is to open it."""
 
 import math
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from savl.media.live.cameras import DRIVER, find_camera
 from savl.media.opening import ONE_LOCAL_FILE, check_readable, ffmpeg_url
 
 _URL = re.compile(r"(?P<scheme>[a-z][a-z0-9+]+)://(?P<authority>[^/?#]*)(?P<rest>.*)", re.I | re.S)
+_MISTYPED_URL = re.compile(r"\s*[^\s/:]{2,}:(/|[^/]*@)")
 _CAMERA = re.compile(r"camera:(?P<number>\d{1,3})(?:\?(?P<options>.*))?", re.ASCII)
 
 _SILENCE_SECONDS = 5.0
@@ -75,8 +77,12 @@ def live_address(text: str) -> Address | None:
         return _growing(Path(detail))
     if kind == "lavfi" and colon:
         return Address("lavfi", detail, "lavfi", reconnects=False)
-    url = _URL.fullmatch(text)
-    return _network(url) if url else None
+    if url := _URL.fullmatch(text):
+        return _network(url)
+    # Taken for a missing file, it would be quoted whole, with any password in it.
+    if _MISTYPED_URL.match(text) and not os.path.lexists(text):
+        raise SavlError("A source is neither a file nor an address such as rtsp://host/path.")
+    return None
 
 
 def network_address(text: str) -> Address:

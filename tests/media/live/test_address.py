@@ -31,6 +31,15 @@ def test_anything_else_is_a_file(text):
     assert live_address(text) is None
 
 
+@pytest.mark.parametrize(
+    "text", [" rtsp://a:hunter2@cam.example", "rtmp:/cam.example/hunter2", "a1:hunter2@cam.example"]
+)
+def test_a_mistyped_address_is_not_quoted(text):
+    with pytest.raises(SavlError, match="neither a file nor an address") as error:
+        live_address(text)
+    assert "hunter2" not in str(error.value)
+
+
 def test_a_protocol_that_is_not_built_in_points_to_the_pipe():
     with pytest.raises(SavlError, match=r"^srt://host.example cannot .* savl log -"):
         live_address("srt://host.example?passphrase=hunter2")
