@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from savl.errors import SavlError
+from savl.project.text import tidy
 
 MAX_CATEGORIES = 200
 MAX_NAME_LENGTH = 100
@@ -44,8 +45,8 @@ class Category:
 
     def checked(self) -> Self:
         """A tidy copy, or a `SavlError` if it could not be used."""
-        name, description = _tidy(self.name), _tidy(self.description)
-        key = None if self.key is None else _tidy(self.key).lower()
+        name, description = tidy(self.name), tidy(self.description)
+        key = None if self.key is None else tidy(self.key).lower()
         if not name:
             raise SavlError("A category needs a name.")
         if len(name) > MAX_NAME_LENGTH:
@@ -63,7 +64,7 @@ class Category:
 
 def identity(name: str) -> str:
     """What two spellings of one category share: "Car" and "car " are the same."""
-    return _tidy(name).casefold()
+    return tidy(name).casefold()
 
 
 def check_together(categories: Iterable[Category]) -> None:
@@ -87,7 +88,3 @@ def check_together(categories: Iterable[Category]) -> None:
 def free_keys(categories: Iterable[Category]) -> list[str]:
     taken = {category.key for category in categories}
     return [key for key in _AUTOMATIC_KEYS if key not in taken]
-
-
-def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())

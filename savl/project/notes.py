@@ -1,11 +1,11 @@
 """What an operator writes about a moment."""
 
-import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
 
 from savl.errors import SavlError
 from savl.project.entries import Entry, Origin
+from savl.project.text import tidy
 
 MAX_NOTE_LENGTH = 1000
 
@@ -30,16 +30,12 @@ class Note:
         True
         """
         text = self.text.casefold()
-        return all(word in text for word in _tidy(words).casefold().split())
+        return all(word in text for word in tidy(words).casefold().split())
 
 
 def checked_text(text: str) -> str:
     """A note's text on one line, or a `SavlError` if it could not be used."""
-    text = _tidy(text)
+    text = tidy(text)
     if len(text) > MAX_NOTE_LENGTH:
         raise SavlError(f"A note may have at most {MAX_NOTE_LENGTH} characters.")
     return text
-
-
-def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
