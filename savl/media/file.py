@@ -87,7 +87,7 @@ class FileSource:
         return self._move_to(max(time, Fraction(0)) + SLACK)
 
     def sound(self, start: Fraction) -> Iterator[Sound]:
-        """Yield the sound from the block that holds `start`, without disturbing the pictures."""
+        """Yield the sound from `start`, without disturbing the pictures."""
         timeline = self._survey.timeline
         stamped = timeline.stamps is Stamps.PRESENTATION
         first_picture = timeline.origin if stamped else self._decoder.stream.start_time or 0

@@ -38,9 +38,14 @@ class Sound:
     def delayed(self, seconds: Fraction) -> Self:
         return replace(self, time=self.time + seconds)
 
+    def since(self, start: Fraction) -> Self:
+        skipped = max(int((start - self.time) * SAMPLE_RATE), 0)
+        time = self.time + Fraction(skipped, SAMPLE_RATE)
+        return replace(self, time=time, samples=self.samples[:, skipped:])
+
 
 def read_sound(path: Path, origin: Fraction, start: Fraction) -> Iterator[Sound]:
-    """The first sound stream from the block that holds `start`, or nothing if there is none.
+    """The first sound stream from `start`, or nothing if there is none.
 
     Args:
         origin: The first picture's time by the file's own clock.
@@ -54,7 +59,7 @@ def read_sound(path: Path, origin: Fraction, start: Fraction) -> Iterator[Sound]
             _seek(container, video, origin + start - _RUN_UP)
         for block in _blocks(_stereo(_decoded(container, stream))):
             if block.end - origin > start:
-                yield block.delayed(-origin)
+                yield block.delayed(-origin).since(start)
 
 
 def _seek(container: InputContainer, video: VideoStream, time: Fraction) -> None:

@@ -49,7 +49,7 @@ class Source(Protocol):
         """The frame on screen at `time`."""
 
     def sound(self, start: Fraction) -> Iterator[Sound]:
-        """Yield whatever sound is on the disk, from the block that holds `start`."""
+        """Yield whatever sound is on the disk, from `start`."""
 
     def is_behind(self, frame: Frame) -> bool:
         """Whether the source is live, and has gone on well past this frame."""

@@ -47,12 +47,15 @@ def test_a_silent_film_has_no_sound(tmp_path):
         assert list(source.sound(Fraction(0))) == []
 
 
-def test_a_recording_keeps_its_sound_in_step(tmp_path, sender):
-    sender.send(toned_video(tmp_path / "a.ts", SECONDS, "aac").read_bytes())
-    feed = Feed(live_address(sender.url), tmp_path / "recordings", record=True, sound=True)
-    try:
-        until(lambda: feed.tape.info.duration > SECONDS - 0.5)
-    finally:
-        feed.close()
-    with TapeSource(feed.tape) as source:
-        assert onsets(source.sound(Fraction(3, 2)))[:2] == pytest.approx([2, 3], abs=0.03)
+def test_a_recording_is_heard_in_step_while_it_is_still_being_made(tmp_path, sender):
+    stream = toned_video(tmp_path / "a.ts", 2 * SECONDS, "aac").read_bytes()
+    sender.send(stream[: len(stream) // 2])
+    with Feed(live_address(sender.url), tmp_path) as feed, TapeSource(feed.tape) as source:
+        until(lambda: feed.tape.info.duration > SECONDS - 1)
+        sound = source.sound(Fraction(3, 2))
+        blocks = [next(sound)]
+        sender.send(stream[len(stream) // 2 :])
+        until(lambda: feed.tape.info.duration > 2 * SECONDS - 1)
+        blocks += sound
+    assert all(abs(one.end - other.time) < 0.001 for one, other in pairwise(blocks))
+    assert onsets(blocks)[:6] == pytest.approx([2, 3, 4, 5, 6, 7], abs=0.03)

@@ -10,7 +10,7 @@ from tests.tones import LOUD, toned_video
 from tests.ui.desk import Desk
 from tests.videos import RATE
 
-SECONDS = 60
+SECONDS = 40
 MOST_MS_APART = 80
 
 LISTEN = f"""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import count, takewhile
+from pathlib import Path
 from typing import Self
 
 from savl.errors import SavlError
@@ -61,16 +62,14 @@ class TapeSource:
 
     def sound(self, start: Fraction) -> Iterator[Sound]:
         """Yield the recorded sound from `start`, until it catches up with the recorder."""
-        moment = start
-        while take := next((t for t in self._tape.manifest.takes if moment < t.end), None):
-            reached = moment
-            if take.file:
-                with FileSource(self._tape.folder / take.file, threads=1) as file:
-                    for sound in file.sound(moment - take.start + SLACK):
-                        yield sound.delayed(take.start)
-                        reached = sound.end + take.start
-            # A file is read again while that gives more, since it may have grown meanwhile.
-            moment = reached if reached > moment else take.end
+        for number in count():
+            takes = self._tape.manifest.takes
+            if number == len(takes):
+                return
+            take = takes[number]
+            if take.file and start < take.end:
+                for sound in _growing_sound(self._tape.folder / take.file, start - take.start):
+                    yield sound.delayed(take.start)
 
     def is_behind(self, frame: Frame) -> bool:
         tape = self._tape
@@ -148,3 +147,14 @@ class TapeSource:
         trusted = take.start + source.info.duration - _UNSETTLED if growing else None
         self._open = take, source, trusted
         return source, trusted
+
+
+def _growing_sound(path: Path, start: Fraction) -> Iterator[Sound]:
+    """A file is read again for as long as that gives more, since it may have grown meanwhile."""
+    read_from = None
+    while read_from != start:
+        read_from = start
+        with FileSource(path, threads=1) as file:
+            for sound in file.sound(read_from):
+                yield sound
+                start = sound.end
