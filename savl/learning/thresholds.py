@@ -27,7 +27,7 @@ _MIN_SLOPE = 0.5
 
 
 class ThresholdSettings(Settings):
-    log_confidence: float = Field(0.75, gt=0, lt=1)
+    log_confidence: float = Field(0.7, gt=0, lt=1)
     suggest_confidence: float = Field(0.35, gt=0, lt=1)
     least_precision: float = Field(0.6, ge=0, lt=1)
 
