@@ -1,13 +1,17 @@
 """What every benchmark shares: its result, and a fair way to time two rivals."""
 
-import os
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import psutil
+
+_SECONDS_BETWEEN_SAMPLES = 0.02
 
 
 @dataclass(frozen=True)
@@ -53,12 +57,13 @@ class Usage(NamedTuple):
 def run_module(module: str, *arguments: object) -> Usage:
     """Run `python -m module` to its end, start-up included."""
     command = [sys.executable, "-m", module, *map(str, arguments)]
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-        assert process.stderr
-        complaints = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{' '.join(command)} failed:\n{complaints.decode()}")
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Usage(time.perf_counter() - started, kilobytes * 1024 / 1e6)
+    started, peak = time.perf_counter(), 0
+    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
+        # Sampled, because the system's own peak for a child starts from its parent's size.
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(_SECONDS_BETWEEN_SAMPLES)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Usage(time.perf_counter() - started, peak / 1e6)

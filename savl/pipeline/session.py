@@ -24,6 +24,7 @@ from savl.pipeline.status import CategoryStatus, statuses
 from savl.project import events
 from savl.project.categories import Category
 from savl.project.entries import Entry, Origin
+from savl.project.history import History
 from savl.project.notes import Note, checked_text
 from savl.project.sources import Clip
 
@@ -251,21 +252,17 @@ class Session:
         self.tag(f"{id_}-example", source, id_, time, operator)
 
     def add_category(self, id_: str, category: Category) -> None:
-        history = self.logbook.history()
-        if id_ not in history.positions:
-            [added] = category_edits.adding(history, category)
-            self._save(added.model_copy(update={"id": id_}))
+        self._edit_once(id_, lambda history: category_edits.adding(history, category))
 
     def ensure_categories(self, categories: Sequence[Category]) -> None:
         """Add those that are new."""
-        for event in category_edits.ensuring(self.logbook.history(), categories):
-            self._save(event)
+        self.logbook.set_up(categories)
+        self._journal_changed()
 
     def change_category(self, id_: str, category: str, details: Category) -> None:
-        history = self.logbook.history()
-        if id_ not in history.positions:
-            [changed] = category_edits.changing(history, self._category(category), details)
-            self._save(changed.model_copy(update={"id": id_}))
+        self._edit_once(
+            id_, lambda history: category_edits.changing(history, self._category(category), details)
+        )
 
     def settle(self, timeout: float = 120) -> bool:
         """Wait until all the footage is analysed and every action is learnt."""
@@ -298,6 +295,19 @@ class Session:
 
     def _save(self, event: events.Event) -> None:
         self.logbook.project.journal.append(event)
+        self._journal_changed()
+
+    def _edit_once(self, id_: str, edit: Callable[[History], Sequence[events.Event]]) -> None:
+        """Save an edit's one event under `id_`, checked against the journal that it is added to."""
+
+        def unless_done(history: History) -> list[events.Event]:
+            made = () if id_ in history.positions else edit(history)
+            return [event.model_copy(update={"id": id_}) for event in made]
+
+        self.logbook.project.journal.amend(unless_done)
+        self._journal_changed()
+
+    def _journal_changed(self) -> None:
         self._recognition.journal_changed()
         self._announce()
 
