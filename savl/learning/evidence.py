@@ -54,10 +54,10 @@ class Evidence:
         return self.weights * np.where(self.doubtful, _WEIGHT_OF_SILENCE, 1)
 
     def precision(self, threshold: float) -> Estimate | None:
-        """What was passed over counts as wrong, except in the upper bound, where it is left out."""
+        """What was passed over is half wrong, except in the upper bound, where it is left out."""
         above = self.scores >= threshold
         right = self.believed[above & self.present].sum()
-        wrong = self.weights[above & ~self.present].sum()
+        wrong = self.believed[above & ~self.present].sum()
         surely_wrong = self.weights[above & ~self.present & ~self.doubtful].sum()
         if right + surely_wrong < MIN_SHOTS:
             return None
