@@ -9,7 +9,14 @@ from numpy.typing import NDArray
 from savl.arrays import Floats
 from savl.compiled import compiled
 from savl.errors import SavlError
-from savl.features.byte_products import GROUP, TILE_COLUMNS, TILE_ROWS, multiply_tile
+from savl.features.byte_products import (
+    COLUMN_TYPE,
+    GROUP,
+    ROW_TYPE,
+    TILE_COLUMNS,
+    TILE_ROWS,
+    multiply_tile,
+)
 from savl.features.dense_sift import BYTE_SCALE, DIMENSIONS
 from savl.files import written_whole
 
@@ -38,7 +45,7 @@ class Codebook:
         self._squares = (padded * padded).sum(axis=1, dtype=np.int32)
         self._squares[len(words) :] = _FAR
         tiles = (padded - _BYTE_MIDDLE).reshape(-1, TILE_COLUMNS, DIMENSIONS // GROUP, GROUP)
-        self._tiles = np.ascontiguousarray(tiles.swapaxes(1, 2), np.int8)
+        self._tiles = np.ascontiguousarray(tiles.swapaxes(1, 2), COLUMN_TYPE)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -71,10 +78,10 @@ class Codebook:
 
 @compiled
 def _nearest(
-    descriptors: NDArray[np.uint8], tiles: NDArray[np.int8], squares: NDArray[np.int32]
+    descriptors: NDArray[np.uint8], tiles: NDArray[np.integer], squares: NDArray[np.int32]
 ) -> NDArray[np.int32]:
     nearest = np.empty(len(descriptors), np.int32)
-    rows = np.zeros((TILE_ROWS, DIMENSIONS), np.uint8)
+    rows = np.zeros((TILE_ROWS, DIMENSIONS), ROW_TYPE)
     products = np.empty((len(tiles), TILE_ROWS, TILE_COLUMNS), np.int32)
     least, where = np.empty(TILE_COLUMNS, np.int32), np.empty(TILE_COLUMNS, np.int32)
     for first in range(0, len(descriptors), TILE_ROWS):
