@@ -78,7 +78,7 @@ class Codebook:
 
 @compiled
 def _nearest(
-    descriptors: NDArray[np.uint8], tiles: NDArray[np.integer], squares: NDArray[np.int32]
+    descriptors: NDArray[np.uint8], tiles: NDArray[np.generic], squares: NDArray[np.int32]
 ) -> NDArray[np.int32]:
     nearest = np.empty(len(descriptors), np.int32)
     rows = np.zeros((TILE_ROWS, DIMENSIONS), ROW_TYPE)

@@ -8,7 +8,7 @@ stay so, which it does not after a flash, a jolt or a change of lighting.
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, repeat
+from itertools import chain, groupby, repeat
 
 from savl.media.difference import difference, novelty
 from savl.media.frame import Frame, Thumbnail
@@ -36,7 +36,20 @@ def mark_cuts(frames: Iterable[Frame]) -> Iterator[tuple[Frame, bool]]:
     """Yield each frame with whether it begins a new shot, which the first never does.
 
     It reads, and holds, fewer than `CONTEXT_FRAMES` frames beyond the one that it yields.
+    Frames on either side of a gap in the signal are not compared.
     """
+    gaps, last_end = 0, None
+
+    def gaps_before(frame: Frame) -> int:
+        nonlocal gaps, last_end
+        gaps, last_end = gaps + (last_end is not None and frame.time > last_end), frame.end
+        return gaps
+
+    for _, unbroken in groupby(frames, gaps_before):
+        yield from _mark_unbroken(unbroken)
+
+
+def _mark_unbroken(frames: Iterable[Frame]) -> Iterator[tuple[Frame, bool]]:
     past: deque[_Glimpse] = deque(maxlen=_NEIGHBOURS)
     waiting: deque[tuple[Frame, _Glimpse]] = deque()
     for arrival in chain(_glimpses(frames), repeat(None, _NEIGHBOURS)):

@@ -10,7 +10,7 @@ from savl.media.cuts import CONTEXT_FRAMES, mark_cuts
 from savl.media.file import FileSource
 from savl.media.frame import Frame
 from savl.media.geometry import Geometry
-from tests.videos import SIZE, numbered_video, scenery
+from tests.videos import RATE, SIZE, numbered_video, scenery
 
 WIDTH, HEIGHT = SIZE
 LENGTH = 20
@@ -100,3 +100,11 @@ def test_cuts_are_found_in_an_encoded_file_whose_caption_keeps_changing(tmp_path
 def test_cuts_to_and_from_black_and_white_are_found():
     shots = [view(0), view(0) * 0, view(0) * 0 + 255, view(1)]
     assert cuts_in(frames_of(shot for shot in shots for _ in range(MIDDLE))) == [10, 20, 30]
+
+
+def test_a_cut_just_after_a_gap_is_found_though_the_gap_began_in_the_same_scene(tmp_path):
+    scenes = [1] * 20 + [0] * 20 + [1] * 20
+    path = numbered_video(tmp_path / "a.mp4", 60, background=lambda n: scenery(scenes[n]))
+    with FileSource(path) as source:
+        received = (frame for n, frame in enumerate(source.frames()) if not 15 <= n < 38)
+        assert [frame.time * RATE for frame, is_cut in mark_cuts(received) if is_cut] == [40]
