@@ -28,6 +28,8 @@ from savl.recognisers import Recogniser, load_recogniser
 
 CATEGORIES, STILLS, FRAMES = 8, 320, 285
 _TIMED_TAGS = 30
+_WARM_UP_ROUNDS = 3
+"""The first learns everything before it, and the next are the first to run some compiled code."""
 
 
 def run(data: Path | None) -> list[Result]:
@@ -42,7 +44,7 @@ def _race(name: str, preset: str, data: Path | None) -> Result:
     whole = _real(recogniser, data) if data else _made_up(recogniser)
     bank, peer = recogniser.new_bank(), _Retrainer(recogniser, whole)
     ours, theirs = [], []
-    for count in range(FRAMES - _TIMED_TAGS, FRAMES + 1):
+    for count in range(FRAMES + 1 - _TIMED_TAGS - _WARM_UP_ROUNDS, FRAMES + 1):
         syllabus = replace(whole, tagged=whole.tagged[:count])
         ours.append(seconds(lambda now=syllabus: bank.learn(now)))  # type: ignore[misc]
         theirs.append(seconds(lambda now=count: peer.learn(now)))  # type: ignore[misc]
@@ -52,8 +54,7 @@ def _race(name: str, preset: str, data: Path | None) -> Result:
         "cross_validation_ms": 1000 * min(seconds(bank.held_out) for _ in range(3)),
         "greatest_disagreement": float(np.abs(model.score(frames) - peer.frame_scores()).max()),
     }
-    # The first round of each learns everything before it, so it is left out.
-    times = statistics.mean(ours[1:]), statistics.mean(theirs[1:])
+    times = statistics.mean(ours[-_TIMED_TAGS:]), statistics.mean(theirs[-_TIMED_TAGS:])
     return Result(name, "re-warping and scikit-learn's SVC", *times, details)
 
 

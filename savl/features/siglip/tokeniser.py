@@ -10,16 +10,15 @@ _END = "</s>"
 
 class Tokeniser:
     def __init__(self, checkpoint: Checkpoint) -> None:
-        from tokenizers import Padding, Tokenizer, Truncation
+        from tokenizers import Tokenizer
 
         length = checkpoint.config.text_config.max_position_embeddings
         with checkpoint.reading(TOKENISER) as path:
-            self._tokeniser = Tokenizer.from_file(str(path)).compile()
+            self._tokeniser = Tokenizer.from_file(str(path))
             end = self._tokeniser.get_vocab()[_END]
         # The tower reads the last position, and was trained on text padded with the end token.
-        self._padding = Padding(pad_id=end, pad_token=_END, length=length)
-        self._truncation = Truncation(length)
+        self._tokeniser.enable_padding(pad_id=end, pad_token=_END, length=length)
+        self._tokeniser.enable_truncation(length)
 
     def ids(self, text: str) -> Integers:
-        encoding = self._tokeniser.encode(text, padding=self._padding, truncation=self._truncation)
-        return np.array(encoding.ids, np.int64)
+        return np.array(self._tokeniser.encode(text).ids, np.int64)
