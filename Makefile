@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 VENV ?= .venv
 BIN := $(VENV)/bin
 
@@ -32,6 +32,7 @@ $(VENV)/.installed: pyproject.toml
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
+# OpenTimelineIO has no wheel for this Python, and its build would otherwise find another.
 $(VENV)/.installed-%: $(VENV)/.installed
-	$(BIN)/pip install --quiet --editable ".[$*]"
+	CMAKE_ARGS=-DPYTHON_EXECUTABLE=$(abspath $(BIN)/python) $(BIN)/pip install --quiet --editable ".[$*]"
 	touch $@

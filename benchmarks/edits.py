@@ -61,7 +61,7 @@ class _Collection:
         self._solve()
 
     def split(self, category: int) -> None:
-        part = self._labels.max() + 1
+        part = int(self._labels.max()) + 1
         self._labels[np.flatnonzero(self._labels == category)[::2]] = part
         self._arrange([*self._categories, part], [*self._categories, category])
         self._solve()

@@ -93,7 +93,7 @@ def _seeking(video: Path, project: Path) -> Iterator[Result]:
 
         def plainly(moment: Fraction) -> None:
             container.seek(int(moment / (stream.time_base or 1)), stream=stream)
-            frame = next(each for each in container.decode(stream) if each.time >= moment)
+            frame = next(each for each in container.decode(stream) if (each.time or 0) >= moment)
             size = PICTURE_SIDE, PICTURE_SIDE * frame.height // frame.width
             cv2.imencode(".jpg", frame.reformat(*size, "bgr24").to_ndarray())
 

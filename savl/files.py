@@ -127,7 +127,7 @@ def sweep(folder: Path, prefix: str) -> list[Path]:
             _remove(lock)
         except Timeout:
             held.append(lock)
-        except (OSError, NotImplementedError):
+        except OSError, NotImplementedError:
             pass  # It is another user's, or the disk has no locks.
     return held
 

@@ -1,9 +1,8 @@
 """How long work reports on itself without knowing who is watching."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
-Progress: TypeAlias = Callable[[str, float, float], None]
+type Progress = Callable[[str, float, float], None]
 """Called with what is being done, how much of it is done, and how much there is in all."""
 
 

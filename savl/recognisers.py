@@ -121,7 +121,7 @@ class Recogniser:
             return name_prior(subjects, extractor.encode_texts)
         return None
 
-    def is_same_as(self, other: "Recogniser") -> bool:
+    def is_same_as(self, other: Recogniser) -> bool:
         return self._identity() == other._identity()
 
     def _identity(self) -> tuple[str, bytes | None]:

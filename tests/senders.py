@@ -7,11 +7,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from tests.videos import numbered_video
-
-T = TypeVar("T")
 
 LOOPBACK = "127.0.0.1"
 TS_PACKET = 188
@@ -19,7 +16,7 @@ PATIENCE_SECONDS = 60
 _DATAGRAM = 7 * TS_PACKET
 
 
-def until(condition: Callable[[], T]) -> T:
+def until[T](condition: Callable[[], T]) -> T:
     """Wait for something to become true, and return it."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (result := condition()):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import mean
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 ROWS = 8
 LEARNING_ROWS = 4
 """After these every tag is undone, so that what the model holds cannot hide a leak."""
 
-Row: TypeAlias = Mapping[str, float]
+type Row = Mapping[str, float]
 
 
 class Rule(NamedTuple):

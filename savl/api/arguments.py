@@ -2,12 +2,11 @@
 
 from fractions import Fraction
 from os import PathLike
-from typing import TypeAlias
 
 from savl.errors import SavlError
 
-AnyPath: TypeAlias = str | PathLike[str]
-Seconds: TypeAlias = Fraction | float
+type AnyPath = str | PathLike[str]
+type Seconds = Fraction | float
 
 
 def exact(seconds: Seconds) -> Fraction:

@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from savl.arrays import Floats
 from savl.bootstrap.everyday_words import EVERYDAY_WORDS
 from savl.bootstrap.wordnet import are_alternatives, kinds_of, member_of
 
-EncodeTexts: TypeAlias = Callable[[Sequence[str]], Floats]
+type EncodeTexts = Callable[[Sequence[str]], Floats]
 """From texts to unit vectors shaped (texts, width), in the space of the pictures' embeddings."""
 
 _TEMPLATES = (
@@ -139,8 +139,7 @@ def name_prior(subjects: Sequence[Subject], encode: EncodeTexts) -> NamePrior:
 def _over_windows(leads: Floats) -> Floats:
     """From leads shaped (subjects, frames, windows) to scores shaped (frames, subjects)."""
     lead = _WHOLE_PICTURE_SHARE * leads[..., 0] + (1 - _WHOLE_PICTURE_SHARE) * leads.max(axis=2)
-    scores: Floats = (lead.T - _LEAD_TO_LOG) / _LEAD_PER_MARGIN
-    return scores
+    return np.asarray((lead.T - _LEAD_TO_LOG) / _LEAD_PER_MARGIN, np.float32)
 
 
 def _rivalry(phrases: list[str], directions: Floats) -> Floats:
@@ -161,10 +160,9 @@ def _phrases(subject: Subject) -> list[str]:
 
 def _soft_maximum(fits: Floats, softness: float) -> Floats:
     """Down each column. Cosines are too small to overflow, so no maximum is taken out first."""
-    softened: Floats = softness * np.log(np.exp(fits / softness).sum(axis=0))
-    return softened
+    return np.asarray(softness * np.log(np.exp(fits / softness).sum(axis=0)), np.float32)
 
 
 def _unit(rows: Floats) -> Floats:
-    units: Floats = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), _SHORTEST)
-    return units
+    lengths = np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), _SHORTEST)
+    return np.asarray(rows / lengths, np.float32)

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
 from savl.arrays import Floats
 from savl.files import remembered, version_of
 
-Describe: TypeAlias = Callable[[Path], Floats | None]
+type Describe = Callable[[Path], Floats | None]
 """Gives a picture's feature vector, or None if it is unreadable."""
 
 _STORED_TYPE = np.dtype("<f2")

@@ -183,7 +183,7 @@ for command in examples.COMMANDS:
     app.command()(command)
 
 
-def _step(history: "History", step: str) -> str:
+def _step(history: History, step: str) -> str:
     """The latest step may be one that was forgotten about, so it is named by its first event."""
     first = history.journal[history.positions[step]]
     kind = "category-split" if getattr(first, "split_from", None) else first.kind

@@ -115,7 +115,7 @@ def weigh(
 COMMANDS = examples, candidates, doubts, unsorted, relabel, forget, weigh
 
 
-def remark_on_unsorted(logger: "Logger", name: str) -> None:
+def remark_on_unsorted(logger: Logger, name: str) -> None:
     """It needs no model, so that a split never waits for one."""
     history, logbook = logger.logbook.history(), logger.logbook
     id_, sources = history.require(name), logbook.project.sources.all()
@@ -133,7 +133,7 @@ def remark_on_unsorted(logger: "Logger", name: str) -> None:
 
 
 def _moments(
-    logger: "Logger", source: str | None, times: Sequence[str]
+    logger: Logger, source: str | None, times: Sequence[str]
 ) -> Iterator[tuple[str, Fraction]]:
     from savl.project.sources import find_clip
 
@@ -144,7 +144,7 @@ def _moments(
     return ((clip.id, clip.album.time_of(t) if clip.album else clip.clock.parse(t)) for t in times)
 
 
-def _show(logger: "Logger", exhibits: "Sequence[Exhibit]", as_json: bool) -> None:
+def _show(logger: Logger, exhibits: Sequence[Exhibit], as_json: bool) -> None:
     from savl.export.table import seconds
     from savl.pipeline.organiser.exhibits import captions
 

@@ -82,7 +82,7 @@ def progress_bars() -> Iterator[Progress]:
 
 
 @contextmanager
-def opened(project: Path) -> "Iterator[Logger]":
+def opened(project: Path) -> Iterator[Logger]:
     """A project that exists already, with its slow work shown."""
     from savl.api import Logger
 

@@ -3,14 +3,11 @@
 import io
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
 
 _BATCH = 1000
 
-_Item = TypeVar("_Item")
 
-
-def batches(items: Iterable[_Item]) -> Iterator[list[_Item]]:
+def batches[Item](items: Iterable[Item]) -> Iterator[list[Item]]:
     rest = iter(items)
     return iter(lambda: list(islice(rest, _BATCH)), [])
 

@@ -18,7 +18,7 @@ _NEED_QUOTES = frozenset(',;\t"\r\n')
 
 
 def render(log: Log) -> bytes:
-    pages = (map(_cells, SHEET_COLUMNS, columns) for columns in sheet_pages(log))
+    pages = (map(_cells, SHEET_COLUMNS, columns, strict=True) for columns in sheet_pages(log))
     rows = chain.from_iterable(zip(*columns, strict=True) for columns in pages)
     content = encoded(map(",".join, chain([SHEET_COLUMNS], rows)), ending="\r\n")
     # Excel needs a byte-order mark to read anything but ASCII, which other readers prefer without.

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TypeAlias
 
 from savl.export.reels import Reel
 from savl.export.text import caption, one_line
 
-Cue: TypeAlias = tuple[int, int, str]
+type Cue = tuple[int, int, str]
 
 _MS_IN_A_SECOND = 1000
 _MS_IN_A_MINUTE = 60 * _MS_IN_A_SECOND

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 
 from savl.errors import SavlError
 
 if TYPE_CHECKING:
     from savl.export.log import Log
 
-Files: TypeAlias = dict[str, bytes]
+type Files = dict[str, bytes]
 """Contents by file name, without the extension. There is at least one."""
 
 
@@ -29,7 +29,7 @@ class Format(NamedTuple):
     several: str = ""
     """When it takes more than one file, if it ever does. Its `render` then returns `Files`."""
 
-    def render(self, log: "Log") -> Files:
+    def render(self, log: Log) -> Files:
         render: Callable[[Log], bytes | Files] = import_module(f"savl.export.{self.module}").render
         rendered = render(log)
         return rendered if isinstance(rendered, dict) else {log.stem: rendered}

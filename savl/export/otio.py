@@ -4,7 +4,7 @@ The schemas are those of release 0.15, which later readers upgrade and editors' 
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 from pydantic_core import to_json
 
@@ -12,7 +12,7 @@ from savl.export.log import Log, LogEntry
 from savl.export.reels import Reel, colours, reels, warn_of_own_timecodes
 from savl.export.text import details, one_line, title
 
-_Object: TypeAlias = dict[str, Any]
+type _Object = dict[str, Any]
 
 _PALETTE = ("ORANGE", "CYAN", "GREEN", "PINK", "YELLOW", "PURPLE", "BLUE", "RED", "MAGENTA")
 _MEDIA_KEY = "DEFAULT_MEDIA"

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import cycle, pairwise
 from pathlib import Path
-from typing import TypeAlias, TypeVar
 
 from savl.errors import SavlError
 from savl.export.log import Log, LogEntry, SourceLog
@@ -20,11 +19,8 @@ from savl.media.live.take_file import EXTENSION
 from savl.media.source import MediaInfo
 from savl.media.timecode import Clock
 
-Marker: TypeAlias = tuple[int, int, LogEntry]
+type Marker = tuple[int, int, LogEntry]
 """From one frame up to another, counted from a reel's first picture. It is never empty."""
-
-_Key = TypeVar("_Key", bound=Hashable)
-_Colour = TypeVar("_Colour")
 
 
 @dataclass(frozen=True)
@@ -165,7 +161,9 @@ def _fit(start: int, end: int, frames: int) -> tuple[int, int]:
     return start, min(max(end, start + 1), frames)
 
 
-def grouped(reels: Iterable[Reel], key: Callable[[Reel], _Key]) -> dict[_Key, list[Reel]]:
+def grouped[Key: Hashable](
+    reels: Iterable[Reel], key: Callable[[Reel], Key]
+) -> dict[Key, list[Reel]]:
     groups = defaultdict(list)
     for reel in reels:
         groups[key(reel)].append(reel)
@@ -185,7 +183,7 @@ def counting(reel: Reel) -> str:
     return f"{rate_name(reel.info.rate)} fps{' DF' if reel.clock.drop_frame else ''}"
 
 
-def colours(log: Log, palette: Sequence[_Colour], plain: _Colour) -> dict[str, _Colour]:
+def colours[Colour](log: Log, palette: Sequence[Colour], plain: Colour) -> dict[str, Colour]:
     """By category, the same whatever the filters. Notes and gaps are `plain`."""
     return defaultdict(lambda: plain, zip(log.categories, cycle(palette)))
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from os import PathLike
-from typing import TypeAlias, TypedDict, Unpack
+from typing import TypedDict, Unpack
 
 from savl.errors import SavlError
 from savl.export.log import Log, LogEntry, SourceLog, log_entries
@@ -16,8 +16,8 @@ from savl.project.events import Revised
 from savl.project.history import History
 from savl.project.sources import Clip, display_names, find_clip
 
-Name: TypeAlias = str | PathLike[str]
-Names: TypeAlias = Name | Sequence[Name] | None
+type Name = str | PathLike[str]
+type Names = Name | Sequence[Name] | None
 
 ORIGINS = ("operator", "auto")
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from savl.media.album import Album
 from savl.media.live.manifest import Manifest
@@ -13,8 +13,8 @@ from savl.media.timecode import Clock
 if TYPE_CHECKING:
     from savl.export.log import LogEntry
 
-Cell: TypeAlias = str | int | float
-Column: TypeAlias = Sequence[Cell]
+type Cell = str | int | float
+type Column = Sequence[Cell]
 
 _LIVE_COLUMNS = ("start_utc", "end_utc", "recording", "recording_frame")
 COLUMNS = (
@@ -27,7 +27,7 @@ _MICROSECONDS = 1_000_000
 _BETWEEN_PHOTOGRAPHS = " | "
 
 
-def table(entries: Sequence["LogEntry"]) -> list[Column]:
+def table(entries: Sequence[LogEntry]) -> list[Column]:
     """The cells under each of `COLUMNS`, for one or more entries of one source."""
     clip, blank = entries[0].clip, [""] * len(entries)
     clock = clip.clock
@@ -72,7 +72,7 @@ def _all_seconds(times: Iterable[Fraction]) -> list[float]:
     ]
 
 
-def _live(entry: "LogEntry", manifest: Manifest, clock: Clock) -> list[Cell]:
+def _live(entry: LogEntry, manifest: Manifest, clock: Clock) -> list[Cell]:
     """When it happened, and the file and the frame in it at which it begins."""
     times = [_utc(manifest.utc(time)) for time in (entry.start, entry.end)]
     take = manifest.take_at(entry.start)
@@ -81,7 +81,7 @@ def _live(entry: "LogEntry", manifest: Manifest, clock: Clock) -> list[Cell]:
     return [*times, take.file, clock.frame(entry.start - take.start)]
 
 
-def _photographs(entry: "LogEntry", album: Album) -> str:
+def _photographs(entry: LogEntry, album: Album) -> str:
     names = _BETWEEN_PHOTOGRAPHS.join(file.name for file in album.files(entry.start, entry.end))
     return os.fsencode(names).decode(errors="replace")
 

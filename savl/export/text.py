@@ -58,4 +58,4 @@ def caption(entry: LogEntry) -> str:
 
 def captions_until(entries: Iterable[LogEntry], ends: Iterable[str]) -> str:
     """For a marker whose own length does not say when its entries end."""
-    return "; ".join(map("{} until {}".format, map(caption, entries), ends))
+    return "; ".join(map("{} until {}".format, map(caption, entries), ends, strict=True))

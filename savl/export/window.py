@@ -1,12 +1,12 @@
 """What a span of time that a user asks for comes to in one source."""
 
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from savl.errors import SavlError
 from savl.media.timecode import Clock
 
-When: TypeAlias = str | Fraction | float | None
+type When = str | Fraction | float | None
 
 _SEPARATORS_IN_A_TIMECODE = 3
 

@@ -8,7 +8,7 @@ image in each channel's feature space, so the kernel stays positive semi-definit
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from savl.arrays import Floats, Integers
 from savl.compiled import compiled
 from savl.settings import Settings
 
-Vectors: TypeAlias = NDArray[np.float32 | np.int16]
+type Vectors = NDArray[np.float32 | np.int16]
 _FEW_ROWS = 8
 """Up to here, converting a matrix from 16 bits would cost more than multiplying by it."""
 
@@ -34,10 +34,10 @@ class Points:
     def __len__(self) -> int:
         return len(self.scales[0])
 
-    def __getitem__(self, rows: Integers | slice) -> "Points":
+    def __getitem__(self, rows: Integers | slice) -> Points:
         return Points([each[rows] for each in self.channels], [each[rows] for each in self.scales])
 
-    def in_16_bits(self) -> "Points":
+    def in_16_bits(self) -> Points:
         """The same cosines, to five places, in half the memory."""
         channels, scales = [], []
         for vectors, own in zip(self.channels, self.scales, strict=True):

@@ -1,7 +1,6 @@
 """Stored examples, frozen so that any thread can measure new frames against them."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,7 +9,7 @@ from savl.arrays import Floats
 from savl.learning.kernels import Points
 from savl.learning.placement import Placement
 
-Memo: TypeAlias = WeakKeyDictionary[Points, Floats]
+Memo = WeakKeyDictionary[Points, Floats]
 """The kernel values between one batch of frames and each block that they have met."""
 
 

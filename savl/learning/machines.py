@@ -59,7 +59,7 @@ class Machines:
                 tolerance=tolerance,
             )
 
-    def arrange(self, origins: Sequence[int | None]) -> "Machines":
+    def arrange(self, origins: Sequence[int | None]) -> Machines:
         """Other machines over the same kernel, each a clone of one of these or, for None, blank."""
         arranged = Machines(self.kernel, len(origins), biased=self.biased)
         for row, origin in enumerate(origins):

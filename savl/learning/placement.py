@@ -87,7 +87,9 @@ class Placer:
         self._kernel = kernel
         self._channels = _channels(layout, kernel)
         self._stills, self._pictured = stills, _pictured(stills)
-        self._stills_mean: Floats = layout.stack(stills).sum(axis=0) / max(len(stills), 1)
+        self._stills_mean: Floats = layout.stack(stills).sum(axis=0) / np.float32(
+            max(len(stills), 1)
+        )
         self._mean = RunningMean(self._stills_mean) if stills else RunningMean(self._stills_mean, 1)
         self._frames: dict[Hashable, Floats] = {}
         self._tagged: Sequence[Example] = ()

@@ -89,7 +89,7 @@ class Album:
             return False
         return True
 
-    def share_in(self, other: "Album") -> float:
+    def share_in(self, other: Album) -> float:
         """How many of its photographs another album has too, from 0 to 1."""
         own, others = self._contents(), other._contents()
         return len(own & others) / max(len(own), 1)
@@ -97,7 +97,7 @@ class Album:
     def _contents(self) -> set[str]:
         return {each.content for each in self.photographs if each.present and each.content}
 
-    def after(self, earlier: "Album") -> Self:
+    def after(self, earlier: Album) -> Self:
         """The same photographs, placed so that every time means what it did in `earlier`.
 
         Those that have gone leave their places empty, and new ones follow the rest.

@@ -176,7 +176,7 @@ def _has_sound(piece: Piece) -> bool:
         return next(source.sound(piece.start), None) is not None
 
 
-def _chapters(pieces: Sequence[Piece], rate: Fraction) -> Iterator["av.container.Chapter"]:
+def _chapters(pieces: Sequence[Piece], rate: Fraction) -> Iterator[av.container.Chapter]:
     end = 0
     for number, piece in enumerate(pieces):
         start, end = end, end + piece.frame_count(rate)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, dropwhile
 from pathlib import Path
-from typing import TypeAlias
 
 import av
 from av import VideoCodecContext, VideoFrame
@@ -14,8 +13,9 @@ from savl.cores import usable_cores
 from savl.media.damage import Damage
 from savl.media.hardware import chosen_hardware
 from savl.media.opening import demux, open_video
+from savl.media.rates import exact
 
-Packet: TypeAlias = "av.Packet[VideoStream]"
+type Packet = av.Packet[VideoStream]
 
 _SPARE_THREADS, _MOST_THREADS = 4, 16
 """More than FFmpeg would take, so that decoding goes on while a frame is being described."""
@@ -46,7 +46,7 @@ class Decoder:
     @property
     def tick(self) -> Fraction:
         """The seconds in one unit of the stream's timestamps."""
-        return self.stream.time_base or Fraction(1, av.time_base)
+        return exact(self.stream.time_base) or Fraction(1, av.time_base)
 
     @property
     def is_program_stream(self) -> bool:

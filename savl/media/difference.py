@@ -5,7 +5,7 @@ encoder would. What is left over cannot be put down to the camera or the subject
 """
 
 import math
-from typing import TypeAlias, cast
+from typing import cast
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ from savl.arrays import Floats
 from savl.compiled import compiled
 from savl.media.frame import Thumbnail
 
-_Plane: TypeAlias = Thumbnail
+type _Plane = Thumbnail
 
 _BLOCK_WIDTH, _BLOCK_HEIGHT = 8, 6
 _BLOCK_AREA = _BLOCK_WIDTH * _BLOCK_HEIGHT

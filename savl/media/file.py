@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import chain, dropwhile
 from pathlib import Path
 from typing import Self
@@ -12,6 +13,7 @@ from savl.errors import SavlError
 from savl.media.decoder import Decoder, Packet
 from savl.media.frame import Frame
 from savl.media.geometry import Geometry
+from savl.media.opening import open_video
 from savl.media.sound import Sound, read_sound
 from savl.media.source import MediaInfo
 from savl.media.sparing import can_spare, sparingly
@@ -72,7 +74,7 @@ class FileSource:
         """The spans, in what has been read so far, whose pictures damage has taken."""
         return self._decoder.damage.lost | self._survey.lost
 
-    def reopened(self) -> "FileSource":
+    def reopened(self) -> FileSource:
         """Another reader of the same file, with a position of its own."""
         return FileSource(self.path, threads=self.threads)
 
@@ -113,7 +115,7 @@ class FileSource:
         timeline = self._survey.timeline
         stamped = timeline.stamps is Stamps.PRESENTATION
         first_picture = timeline.origin if stamped else self._decoder.stream.start_time or 0
-        return read_sound(self.path, first_picture * timeline.tick, start)
+        return read_sound(partial(open_video, self.path), first_picture * timeline.tick, start)
 
     def is_behind(self, frame: Frame) -> bool:
         """Never, since a file waits for its reader."""

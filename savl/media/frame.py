@@ -5,7 +5,7 @@ import threading
 from copy import copy
 from fractions import Fraction
 from functools import lru_cache
-from typing import TypeAlias, cast
+from typing import cast
 
 import cv2
 import numpy as np
@@ -18,7 +18,7 @@ from savl.media.geometry import Geometry
 from savl.media.light import curve_of, for_ordinary_screen
 from savl.media.pictures import fit
 
-Thumbnail: TypeAlias = NDArray[np.uint8]
+type Thumbnail = NDArray[np.uint8]
 """Y, U and V planes, shaped (3, THUMBNAIL_HEIGHT, THUMBNAIL_WIDTH)."""
 
 THUMBNAIL_WIDTH, THUMBNAIL_HEIGHT = 64, 36
@@ -48,13 +48,13 @@ class Frame:
     def __repr__(self) -> str:
         return f"<Frame from {float(self.time):.3f} s to {float(self.end):.3f} s>"
 
-    def delayed(self, seconds: Fraction) -> "Frame":
+    def delayed(self, seconds: Fraction) -> Frame:
         """The same picture, on a timeline that began this much earlier."""
         later = copy(self)
         later.time, later.end = self.time + seconds, self.end + seconds
         return later
 
-    def lasting_until(self, end: Fraction) -> "Frame":
+    def lasting_until(self, end: Fraction) -> Frame:
         changed = copy(self)
         changed.end = end
         return changed

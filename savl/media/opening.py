@@ -1,10 +1,10 @@
 """Opening a local video file, or saying plainly why it is not one."""
 
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import av
 from av.codec.hwaccel import HWAccel
@@ -15,7 +15,8 @@ from av.video.stream import VideoStream
 from savl.errors import SavlError
 from savl.media.limits import DECODER_LIMITS, check_size
 
-AnyPacket: TypeAlias = "av.Packet[Any]"
+type AnyPacket = av.Packet[Any]
+type Opener = Callable[[], tuple[InputContainer, VideoStream]]
 
 # Whatever a file is called, FFmpeg would take it for one of these and open what it names.
 _PLAYLISTS = {"concat", "dash", "hls", "imf", "sdp", "vobsub"}
@@ -63,7 +64,6 @@ def open_video(path: Path, hardware: HWAccel | None = None) -> tuple[InputContai
             ffmpeg_url(path),
             options=DECODER_LIMITS,
             container_options=ONE_LOCAL_FILE | _BY_INDEX,
-            metadata_errors="replace",
             hwaccel=hardware,
         )
     except av.FFmpegError as error:

@@ -5,6 +5,8 @@ from fractions import Fraction
 from itertools import pairwise
 from statistics import median_low
 
+from av import AVRational
+
 _NTSC = Fraction(1000, 1001)
 _STANDARD_RATES = [
     *(Fraction(rate) for rate in (24, 25, 30, 48, 50, 60, 100, 120)),
@@ -18,6 +20,11 @@ _SNAP_TOLERANCE = 0.03
 _UNSTEADY_SNAP_TOLERANCE = 0.15
 # Wide enough for film with pulldown flags, which declares 30 frames a second and holds 24.
 _STEADY_TOLERANCE = 0.3
+
+
+def exact(ratio: AVRational | None) -> Fraction | None:
+    """One of FFmpeg's ratios, or None if it is not set."""
+    return Fraction(ratio.num, ratio.den) if ratio else None
 
 
 def nominal_rate(

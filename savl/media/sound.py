@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, groupby
-from pathlib import Path
 from typing import Self
 
 import av
@@ -15,7 +14,7 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from savl.arrays import Floats
-from savl.media.opening import demux, open_video
+from savl.media.opening import Opener, demux
 
 SAMPLE_RATE = 48000
 _BLOCK_SECONDS = Fraction(1, 4)
@@ -44,13 +43,13 @@ class Sound:
         return replace(self, time=time, samples=self.samples[:, skipped:])
 
 
-def read_sound(path: Path, origin: Fraction, start: Fraction) -> Iterator[Sound]:
+def read_sound(open_file: Opener, origin: Fraction, start: Fraction) -> Iterator[Sound]:
     """The first sound stream from `start`, or nothing if there is none.
 
     Args:
         origin: The first picture's time by the file's own clock.
     """
-    container, video = open_video(path)
+    container, video = open_file()
     with container:
         stream = next((each for each in container.streams.audio if each.codec_context), None)
         if stream is None:

@@ -33,6 +33,8 @@ class MediaInfo:
         timecode_in_rtmd: Whether only a Sony camera's metadata stream gives the timecode.
             Final Cut Pro does not read it there.
         anamorphic: How the picture is stored, if it is stretched sideways for display.
+        sound_tracks: The channels in each sound stream, in the file's order. Empty if unknown.
+        picture_delay: The seconds that a player has played when it shows the first picture.
     """
 
     width: int
@@ -44,6 +46,8 @@ class MediaInfo:
     sound_channels: int = 0
     timecode_in_rtmd: bool = False
     anamorphic: Anamorphic | None = None
+    sound_tracks: tuple[int, ...] = ()
+    picture_delay: Fraction = Fraction(0)
 
     @property
     def stored_width(self) -> int:

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import av
 from av import VideoFrame
-from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from savl.errors import SavlError
@@ -18,7 +17,8 @@ from savl.media.damage import SHORTEST_LOSS
 from savl.media.decoder import Decoder, Packet
 from savl.media.geometry import Geometry
 from savl.media.limits import SIZE_LIMIT, check_duration, check_rate, check_size
-from savl.media.rates import nominal_rate
+from savl.media.metadata import with_metadata
+from savl.media.rates import exact, nominal_rate
 from savl.media.source import Anamorphic, MediaInfo
 from savl.media.timecode import Clock
 from savl.media.timeline import Stamps, Timeline
@@ -26,7 +26,6 @@ from savl.media.timeline import Stamps, Timeline
 _PICTURES_SURVEYED = 5  # Enough to meet a run of B-frames.
 _PACKETS_SURVEYED = 60
 _SURVEYS_KEPT = 64
-_SONY_HANDLER = "Timed Metadata Media Handler"
 _SEVERAL_GOPS = Fraction(5)
 _BEYOND_ANY_END = Fraction(1000 * 60 * 60)
 # These store no presentation times, and FFmpeg's guesses at them ignore B-frames.
@@ -75,8 +74,9 @@ def _survey(decoder: Decoder, path: Path) -> Survey:
     if decoder.container.format.name == "mxf" and _seeking_mislabels(decoder, opening):
         stamps = Stamps.NONE
     times = [packet.pts * tick for packet in opening if packet.pts is not None]
-    rate = nominal_rate(stream.guessed_rate, stream.average_rate, times, first.interlaced_frame)
-    pixel_aspect = stream.sample_aspect_ratio or Fraction(1)
+    declared, average = exact(stream.guessed_rate), exact(stream.average_rate)
+    rate = nominal_rate(declared, average, times, first.interlaced_frame)
+    pixel_aspect = exact(stream.sample_aspect_ratio) or Fraction(1)
     geometry = Geometry.of(first, pixel_aspect)
     is_stretched = pixel_aspect != 1 and not geometry.transposed
     check_size(path, geometry.width, geometry.height)
@@ -88,14 +88,15 @@ def _survey(decoder: Decoder, path: Path) -> Survey:
         width=geometry.width,
         height=geometry.height,
         rate=rate,
-        start_timecode=stated_timecode(stream, rate),
+        start_timecode=None,
         codec=stream.codec_context.codec.canonical_name,
         duration=_duration(decoder, timeline, opening[0]),
         sound_channels=sum(s.codec_context.channels for s in sound),
-        timecode_in_rtmd=_is_timecode_in_rtmd(decoder.container),
+        sound_tracks=tuple(s.codec_context.channels for s in sound),
         anamorphic=Anamorphic(first.width, pixel_aspect) if is_stretched else None,
     )
     check_duration(path, info.duration)
+    info = with_metadata(info, path, decoder.stream, first)
     return Survey(info, geometry, timeline, frozenset(decoder.damage.lost))
 
 
@@ -135,25 +136,6 @@ def _seeking_mislabels(decoder: Decoder, opening: list[Packet]) -> bool:
     known = {packet.dts: packet.pos for packet in opening}
     found = next(decoder.packets_near(opening[len(opening) // 2].dts or 0), None)
     return found is None or known.get(found.dts, found.pos) != found.pos
-
-
-def stated_timecode(video: VideoStream, rate: Fraction) -> str | None:
-    """The first picture's label, if the stream's tags or its container's give a valid one."""
-    container = video.container
-    for tags in (video.metadata, container.metadata, *(s.metadata for s in container.streams)):
-        # Matroska writes its tags' names in capitals.
-        label = tags.get("timecode") or tags.get("TIMECODE")
-        if label:
-            try:
-                return Clock(rate, label).timecode(Fraction(0))
-            except SavlError:
-                continue
-    return None
-
-
-def _is_timecode_in_rtmd(container: InputContainer) -> bool:
-    tracks = [each.metadata for each in container.streams.data if "timecode" in each.metadata]
-    return bool(tracks) and all(tags.get("handler_name") == _SONY_HANDLER for tags in tracks)
 
 
 def _duration(decoder: Decoder, timeline: Timeline, first: Packet) -> Fraction:

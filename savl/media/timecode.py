@@ -119,7 +119,7 @@ class Clock:
         """The label of a frame, counting the first picture as 0 and any before it as negative."""
         return self._day.label(self.start_frame + frame)
 
-    def shifted(self, shift: Fraction) -> "Clock":
+    def shifted(self, shift: Fraction) -> Clock:
         """One whose first picture has the label that this gives to the time `shift`."""
         return Clock(self.rate, self.timecode(shift))
 

@@ -25,7 +25,7 @@ class Stamps(Enum):
     DECODING = auto()
     NONE = auto()
 
-    def of(self, item: "VideoFrame | Packet") -> int | None:
+    def of(self, item: VideoFrame | Packet) -> int | None:
         """A picture's or packet's timestamp of this kind, if it has one."""
         if self is Stamps.NONE:
             return None

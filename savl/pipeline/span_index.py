@@ -1,29 +1,26 @@
 """Finding the few things that lie near a time, among very many."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from savl.arrays import Doubles, Flags
 from savl.project.shelves import Shelves, changed
 
-Key = TypeVar("Key", bound=Hashable)
-Item = TypeVar("Item")
-
-Extent: TypeAlias = tuple[float, float]
+type Extent = tuple[float, float]
 """Seconds from and to, both included. Floats keep the order of fractions, and are far quicker."""
 
 _SECONDS_A_SHELF = 16
 
 
-class Filed(NamedTuple, Generic[Item]):
+class Filed[Item](NamedTuple):
     start: float
     end: float
     item: Item
 
 
-class SpanIndex(Generic[Key, Item]):
+class SpanIndex[Key: Hashable, Item]:
     """Things filed by when they are. A copy shares with its original all that it does not change.
 
     >>> index = SpanIndex()
@@ -36,7 +33,7 @@ class SpanIndex(Generic[Key, Item]):
     def __init__(self, shelves: Shelves[int, Key, Filed[Item]] | None = None) -> None:
         self._shelves = shelves or Shelves()
 
-    def copy(self) -> "SpanIndex[Key, Item]":
+    def copy(self) -> SpanIndex[Key, Item]:
         return SpanIndex(self._shelves.copy())
 
     def put(self, key: Key, extent: Extent, item: Item) -> None:
@@ -72,7 +69,7 @@ class SpanIndex(Generic[Key, Item]):
             filed.update(self._shelves[number])
         return filed
 
-    def changes_since(self, earlier: "SpanIndex[Key, Item]") -> Iterator[Extent]:
+    def changes_since(self, earlier: SpanIndex[Key, Item]) -> Iterator[Extent]:
         """Where anything has been put or dropped since `earlier` was copied."""
         for number in self._shelves.changed_since(earlier._shelves):
             old, new = earlier._shelves[number], self._shelves[number]

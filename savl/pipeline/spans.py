@@ -30,7 +30,7 @@ class Spans:
                 self._ends.append(end)
 
     def __iter__(self) -> Iterator[Span]:
-        return map(Span, self._starts, self._ends)
+        return map(Span, self._starts, self._ends, strict=True)
 
     def __contains__(self, time: Fraction) -> bool:
         index = bisect_right(self._ends, time)

@@ -165,7 +165,7 @@ class Database:
         unusable = f"The project {self.folder} cannot be used"
         try:
             yield
-        except (sqlite3.ProgrammingError, sqlite3.IntegrityError, SavlError):
+        except sqlite3.ProgrammingError, sqlite3.IntegrityError, SavlError:
             raise  # The first two are faults in this program, not circumstances.
         except sqlite3.DatabaseError as error:
             code = code_of(error)

@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import Self
 
 from savl.project import events
 from savl.project.events import Act, CategoryEdit, Event, Statement, Undoable
@@ -15,11 +15,9 @@ from savl.project.notes import Note
 from savl.project.shelves import Shelves
 from savl.project.taxonomy import Taxonomy
 
-Order: TypeAlias = tuple[int, int]
+type Order = tuple[int, int]
 """The position of an event in the journal, and of one of its marks among the others."""
-_Aside: TypeAlias = (
-    events.Noted | events.NoteChanged | events.Shifted | events.Reviewed | events.Undone
-)
+_Aside = events.Noted | events.NoteChanged | events.Shifted | events.Reviewed | events.Undone
 """What never bears on the model. An undo does so only through the event that it strikes out."""
 
 

@@ -6,7 +6,7 @@ Sources and categories are referred to by id. A category's is that of the event 
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 from uuid import uuid4
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
@@ -255,10 +255,10 @@ class Undone(_Event):
     event: str
 
 
-Statement: TypeAlias = Tagged | Denied
-Act: TypeAlias = Statement | Revised | AcceptedInBulk | ExamplesMoved
+Statement = Tagged | Denied
+Act = Statement | Revised | AcceptedInBulk | ExamplesMoved
 """What changes a source's entries."""
-CategoryEdit: TypeAlias = (
+CategoryEdit = (
     CategoryAdded
     | CategoryChanged
     | CategoryMoved
@@ -266,9 +266,7 @@ CategoryEdit: TypeAlias = (
     | CategoriesMerged
     | StillSetAside
 )
-Undoable: TypeAlias = (
-    Act | CategoryEdit | ExampleWeighed | Inherited | Noted | NoteChanged | Shifted
-)
-Event: TypeAlias = Undoable | StillsChosen | Held | Watched | Reviewed | Undone
+Undoable = Act | CategoryEdit | ExampleWeighed | Inherited | Noted | NoteChanged | Shifted
+Event = Undoable | StillsChosen | Held | Watched | Reviewed | Undone
 
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])

@@ -6,7 +6,6 @@ an old no cut into an entry that it was never about.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 from savl.project.entries import Entry, Origin
 from savl.project.events import AcceptedInBulk, Act, Denied, ExamplesMoved, Held, Revised, Tagged
@@ -49,7 +48,7 @@ class Strike:
     """The category, and any that had been merged into it."""
 
 
-Mark: TypeAlias = Yes | No | Put | Strike
+Mark = Yes | No | Put | Strike
 
 
 def marks_of(act: Act, tree: Taxonomy) -> Iterator[Mark]:

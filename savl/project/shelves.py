@@ -3,16 +3,12 @@
 from collections.abc import Iterator, Mapping
 from itertools import compress, count, islice
 from operator import is_not
-from typing import Any, Generic, TypeVar
-
-Name = TypeVar("Name")
-Key = TypeVar("Key")
-Item = TypeVar("Item")
+from typing import Any
 
 _EMPTY: Mapping[Any, Any] = {}
 
 
-class Shelves(Generic[Name, Key, Item]):
+class Shelves[Name, Key, Item]:
     """Named mappings. A copy shares each of them with its original, until it is edited.
 
     >>> before = Shelves()
@@ -40,16 +36,16 @@ class Shelves(Generic[Name, Key, Item]):
             self._own.add(name)
         return self._shelves[name]
 
-    def copy(self) -> "Shelves[Name, Key, Item]":
+    def copy(self) -> Shelves[Name, Key, Item]:
         twin: Shelves[Name, Key, Item] = Shelves()
         twin._shelves = self._shelves.copy()
         return twin
 
-    def changed_since(self, earlier: "Shelves[Name, Key, Item]") -> list[Name]:
+    def changed_since(self, earlier: Shelves[Name, Key, Item]) -> list[Name]:
         return changed(earlier._shelves, self._shelves)
 
 
-def changed(old: Mapping[Key, Item], new: Mapping[Key, Item]) -> list[Key]:
+def changed[Key, Item](old: Mapping[Key, Item], new: Mapping[Key, Item]) -> list[Key]:
     """The keys that were added, removed or given another value. No two keys may share a value.
 
     Most changes are near the end, so what the two begin with is skipped without any Python.
@@ -59,7 +55,7 @@ def changed(old: Mapping[Key, Item], new: Mapping[Key, Item]) -> list[Key]:
     """
     if old is new:
         return []
-    unlike = compress(count(), map(is_not, old.values(), new.values()))
+    unlike = compress(count(), map(is_not, old.values(), new.values(), strict=False))
     same = next(unlike, min(len(old), len(new)))
     keys = dict.fromkeys([*islice(old, same, None), *islice(new, same, None)])
     return [

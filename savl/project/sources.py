@@ -115,13 +115,13 @@ class Clip:
             )
         return replace(self, timecode=clock.label(0))
 
-    def share_in(self, other: "Clip") -> float:
+    def share_in(self, other: Clip) -> float:
         """How much of its content another clip has: all or none, except of photographs."""
         if self.album and other.album:
             return self.album.share_in(other.album)
         return self.content == other.content
 
-    def is_copied_in(self, other: "Clip") -> bool:
+    def is_copied_in(self, other: Clip) -> bool:
         return self.share_in(other) > _LEAST_SHARE_OF_A_COPY
 
     def is_offline(self) -> bool:
@@ -133,7 +133,7 @@ class Clip:
         except SavlError:
             return True
 
-    def found_again(self, found: "Clip") -> "Clip":
+    def found_again(self, found: Clip) -> Clip:
         """This clip, with its times and timecode unchanged, as it has just been probed."""
         if self.album and found.album:
             album = found.album.after(self.album)

@@ -8,15 +8,14 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import Self, TypeAlias, TypeVar
+from typing import Self
 
 from savl.errors import SavlError
 from savl.tables import delimited
 from savl.tables.sheet import LINE, MAX_BYTES, Row, Sheet, Unreadable
 
-Cells: TypeAlias = dict[str, str]
+type Cells = dict[str, str]
 """A row's trimmed text, by lower-case column name."""
-Item = TypeVar("Item")
 
 _MOST_TITLE_ROWS = 100
 _MISSPELT_LIKENESS = 0.8
@@ -53,7 +52,7 @@ class Table:
         rows = [row for row in sheet.remaining_rows() if not _repeats(row, header)]
         return cls(sheet, header, rows)
 
-    def read(
+    def read[Item](
         self,
         columns: Collection[str],
         convert: Callable[[Cells], Item],
@@ -89,7 +88,7 @@ class Table:
         return cells
 
 
-def read_table(
+def read_table[Item](
     path: Path,
     required: Sequence[str],
     convert: Callable[[Cells], Item],

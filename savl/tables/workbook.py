@@ -47,7 +47,7 @@ def _rows(name: str, title: str, book: Workbook, results: Callable[[], Workbook]
                 raise SavlError(f"{name} is too large: a sheet may span {MAX_CELLS:,} cells.")
             if any(cell.data_type == "f" for cell in cells):
                 values = next(row for other, row in worked_out() if other == number)
-                texts = list(map(_result, cells, values))
+                texts = list(map(_result, cells, values, strict=False))
             else:
                 texts = list(map(_text, cells))
             if any(texts):

@@ -1,6 +1,6 @@
 """What the page can ask a session to save. Each has an id, so it happens once if sent twice."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter, ValidationError
 
@@ -117,7 +117,7 @@ class Redo(Message):
     target: Id
 
 
-Action: TypeAlias = (
+Action = (
     Tag
     | Hold
     | Deny

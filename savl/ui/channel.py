@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import TypeVar
 
 from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter, ValidationError
@@ -13,8 +12,6 @@ from pydantic_core import to_json
 from savl.ui.limits import MAX_MESSAGES_A_SECOND
 
 _SECONDS_OF_BURST = 1
-
-T = TypeVar("T")
 
 
 class Channel:
@@ -41,11 +38,11 @@ class Channel:
             self._thread.shutdown(wait=False)
             await finished
 
-    def on_thread(self, work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
+    def on_thread[T](self, work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
         """Do work in the order given, on a thread that nothing else can keep busy."""
         return asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
 
-    async def receive(self, expected: TypeAdapter[T]) -> T:
+    async def receive[T](self, expected: TypeAdapter[T]) -> T:
         """The next message that is as `expected`. Others are refused, but cost none behind them."""
         while True:
             await self._wait_for_turn()

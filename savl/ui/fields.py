@@ -1,7 +1,7 @@
 """The values that travel between the page and the server, and their limits."""
 
 from fractions import Fraction
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, GetPydanticSchema, StringConstraints
 from pydantic_core import core_schema
@@ -25,11 +25,11 @@ def _time(text: str) -> Fraction:
     return time
 
 
-Id: TypeAlias = Annotated[str, StringConstraints(pattern=r"^[0-9A-Za-z-]{1,64}$")]
-Text: TypeAlias = Annotated[str, StringConstraints(max_length=_MAX_TEXT_LENGTH)]
-PathText: TypeAlias = Annotated[str, StringConstraints(max_length=_MAX_PATH_LENGTH)]
-Operator: TypeAlias = Annotated[str, StringConstraints(max_length=MAX_OPERATOR_LENGTH)]
-Time: TypeAlias = Annotated[
+type Id = Annotated[str, StringConstraints(pattern=r"^[0-9A-Za-z-]{1,64}$")]
+type Text = Annotated[str, StringConstraints(max_length=_MAX_TEXT_LENGTH)]
+type PathText = Annotated[str, StringConstraints(max_length=_MAX_PATH_LENGTH)]
+type Operator = Annotated[str, StringConstraints(max_length=MAX_OPERATOR_LENGTH)]
+type Time = Annotated[
     Fraction,
     GetPydanticSchema(
         lambda _type, _handler: core_schema.no_info_after_validator_function(

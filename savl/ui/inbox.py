@@ -3,18 +3,15 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
-from typing import Generic, TypeVar
 
 from savl.errors import StorageError
-
-Item = TypeVar("Item")
 
 _SECONDS_BETWEEN_TRIES = 1
 _MOST_HELD = 100_000
 """Past this, the rest wait in the page, which keeps them all anyway."""
 
 
-class Inbox(Generic[Item]):
+class Inbox[Item]:
     """Later actions wait behind one that the disk has failed, since they may refer to it.
 
     Args:

@@ -96,7 +96,7 @@ class Library:
             return None
         try:
             real = path.resolve()
-        except (RuntimeError, ValueError):  # A loop of links, or a null character.
+        except RuntimeError, ValueError:  # A loop of links, or a null character.
             return None
         routes = (real.relative_to(root) for root in self.roots if real.is_relative_to(root))
         visible = any(not any(part.startswith(".") for part in route.parts) for route in routes)

@@ -1,6 +1,6 @@
 """The edits of categories and examples that the page can ask for."""
 
-from typing import Literal, TypeAlias, assert_never
+from typing import Literal, assert_never
 
 from pydantic import Field
 
@@ -107,7 +107,7 @@ class SetStillsAside(Message):
     stills: list[Text]
 
 
-OrganiserAction: TypeAlias = (
+OrganiserAction = (
     SaveCategory
     | FoundCategory
     | MoveCategory

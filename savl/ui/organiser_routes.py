@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from http import HTTPStatus
 from pathlib import PurePosixPath
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
@@ -15,8 +15,8 @@ from savl.project.entries import PERCENT
 from savl.project.events import Watched
 from savl.ui.fields import Id, Text, Time, exact
 
-_Shelf: TypeAlias = Literal["unsorted", "doubts", "candidates", "examples", "stills"]
-_Tile: TypeAlias = dict[str, object]
+type _Shelf = Literal["unsorted", "doubts", "candidates", "examples", "stills"]
+type _Tile = dict[str, object]
 _PAGE_SIZE, _EXAMPLES_PAGE_SIZE = 12, 24
 
 

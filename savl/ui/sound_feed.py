@@ -35,7 +35,7 @@ class SoundFeed:
     def __init__(self, session: Session, channel: Channel) -> None:
         self._session = session
         self._channel = channel
-        self._playing: tuple[Segment, Generator[bytes, None, None]] | None = None
+        self._playing: tuple[Segment, Generator[bytes]] | None = None
         self._source: Source | None = None
         self._wanted: Segment | None = None
         self._requests: asyncio.Queue[Segment] = asyncio.Queue(_MOST_REQUESTS)
@@ -78,7 +78,7 @@ class SoundFeed:
             self._playing = wanted, self._packets(wanted)
         return next(self._playing[1], None)
 
-    def _packets(self, wanted: Segment) -> Generator[bytes, None, None]:
+    def _packets(self, wanted: Segment) -> Generator[bytes]:
         # Whatever stops a source from being read is reported with its pictures.
         with suppress(SavlError), open_clip(self._session, wanted.source).open(threads=1) as source:
             # In this order, a change of mind either interrupts the sound or is seen before it.

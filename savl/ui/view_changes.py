@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
-from typing import Any, TypeAlias
+from typing import Any
 
 from savl.errors import legible
 from savl.media.timecode import Clock
@@ -16,7 +16,7 @@ from savl.project.entries import Entry
 from savl.project.notes import Note
 from savl.ui.fields import exact
 
-_Identity: TypeAlias = tuple[object, ...]
+type _Identity = tuple[object, ...]
 
 
 def _spans(spans: list[tuple[Fraction, Fraction]]) -> list[list[str]]:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Self, TypeVar
+from typing import Self
 
 from playwright.sync_api import Locator, Page, expect
 
@@ -36,8 +36,6 @@ WATCH_INPUT = f"""
 """
 """Reads the frame's number from the canvas as each input arrives, before the page has seen it."""
 
-T = TypeVar("T")
-
 
 def start_of(frame: int) -> Fraction:
     return frame / RATE
@@ -55,7 +53,7 @@ class Desk:
     def category(self, name: str) -> str:
         return self.session.logbook.history().require(name)
 
-    def events(self, kind: type[T]) -> list[T]:
+    def events[T](self, kind: type[T]) -> list[T]:
         return [each for each in self.session.logbook.history().journal if isinstance(each, kind)]
 
     def logged(self) -> list[tuple[str, Fraction, Fraction]]:
@@ -120,7 +118,7 @@ class Desk:
         self.saved()
         assert self.session.settle()
 
-    def until(self, condition: Callable[[], T]) -> T:
+    def until[T](self, condition: Callable[[], T]) -> T:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not (result := condition()):
             assert time.monotonic() < deadline, "The condition was never met."

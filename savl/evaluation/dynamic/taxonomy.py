@@ -17,7 +17,7 @@ _PICTURED = frozenset({"n00015388", "n00017222", "n00021939"})
 @dataclass(frozen=True)
 class Node:
     leaves: tuple[str, ...]
-    children: tuple["Node", ...] = ()
+    children: tuple[Node, ...] = ()
 
     def __str__(self) -> str:
         return f"({', '.join(map(str, self.children))})" if self.children else self.leaves[0]

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import ceil
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from savl.export.log import Log, SourceLog
 from savl.project.entries import Origin
 
-_Span: TypeAlias = tuple[float, float]
+type _Span = tuple[float, float]
 """In floats, which are exact enough to draw and to total, and many times quicker."""
 
 _TICKS = 4

@@ -4,15 +4,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Generic, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _BATCHES_IN_HAND = 2
 
 
-class Batcher(Generic[Item, Result]):
+class Batcher[Item, Result]:
     """Each batch is whatever arrived while the last one ran, so batches grow with the load.
 
     Args:

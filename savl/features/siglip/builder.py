@@ -1,23 +1,23 @@
 """What the towers are written in, so that one description serves processors and GPUs."""
 
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from savl.features.siglip.checkpoint import Layer
 
-Value: TypeAlias = str
+type Value = str
 """The name of a tensor in the graph."""
-Operand: TypeAlias = Value | NDArray[Any] | np.generic
-Narrow = TypeVar("Narrow")
-"""Activations in the form that a builder multiplies fastest."""
+type Operand = Value | NDArray[Any] | np.generic
 
 INPUT: Value = "input"
 """A graph's one input, which has any number of examples along its first axis."""
 
 
-class Builder(Protocol[Narrow]):
+class Builder[Narrow](Protocol):
+    """Makes a graph. `Narrow` is activations in the form that it multiplies fastest."""
+
     def apply(self, operator: str, *operands: Operand, **attributes: Any) -> Value:
         """Add a node, named as in ONNX. Arrays among the operands become constants."""
 

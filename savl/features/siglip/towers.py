@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic
 
 import numpy as np
 
 from savl.arrays import Floats
-from savl.features.siglip.builder import INPUT, Builder, Narrow, Value
+from savl.features.siglip.builder import INPUT, Builder, Value
 from savl.features.siglip.checkpoint import (
     CONFIG,
     Checkpoint,
@@ -31,7 +30,7 @@ def vision_graph(checkpoint: Checkpoint, windows: Sequence[Window]) -> bytes:
     return graph.serialised(add_vision_tower(graph, checkpoint, windows))
 
 
-def add_vision_tower(
+def add_vision_tower[Narrow](
     graph: Builder[Narrow], checkpoint: Checkpoint, windows: Sequence[Window]
 ) -> Value:
     """From RGB bytes (batch, side, side, 3) to embeddings (batch, windows, width)."""
@@ -63,7 +62,7 @@ def text_graph(checkpoint: Checkpoint) -> bytes:
 
 
 @dataclass(frozen=True)
-class _Tower(Generic[Narrow]):
+class _Tower[Narrow]:
     """Adds layers to a graph, taking their weights from one half of the checkpoint."""
 
     graph: Builder[Narrow]
@@ -104,7 +103,7 @@ class _Tower(Generic[Narrow]):
         graph, heads = self.graph, self.config.num_attention_heads
         weights = np.split(self.tensor("head.attention.in_proj_weight"), 3)
         biases = np.split(self.tensor("head.attention.in_proj_bias"), 3)
-        to_query, to_keys, to_values = map(Layer, weights, biases)
+        to_query, to_keys, to_values = map(Layer, weights, biases, strict=True)
         query = to_query.weight @ self.tensor("head.probe").ravel() + to_query.bias
         depth = len(query) // heads
         to_logits = (query[:, None] * to_keys.weight).reshape(heads, depth, -1).sum(axis=1)

@@ -54,7 +54,7 @@ class Address:
     """The seconds without a packet after which a connection is given up."""
     reconnects: bool = True
     """Whether there may be more to come once a connection has ended."""
-    microphone: "Address | None" = None
+    microphone: Address | None = None
     """Where its sound comes from, if not with its pictures."""
 
 

@@ -20,6 +20,7 @@ from savl.media.frame import assumed_matrix
 from savl.media.geometry import Geometry
 from savl.media.live.coded import Coded, Coding, decoder_for
 from savl.media.live.connection import Connection
+from savl.media.rates import exact
 
 _COPIED = ("h264", "hevc", "mpeg2video")
 """The codecs that editors read as they are."""
@@ -92,7 +93,7 @@ class Copier:
                     self._codec,
                     headers,
                     (picture.width, picture.height),
-                    Geometry.of(picture, connection.video.sample_aspect_ratio),
+                    Geometry.of(picture, exact(connection.video.sample_aspect_ratio)),
                     connection.rate(interlaced=picture.interlaced_frame),
                     connection.tick,
                     picture.metadata.get("timecode"),
@@ -149,7 +150,7 @@ class Encoder:
         return following if abs(exact - following) <= _STRAY_PERIODS else round(exact)
 
     def _encoder_for(self, picture: VideoFrame) -> tuple[Coding, VideoCodecContext]:
-        aspect = self._connection.video.sample_aspect_ratio or 1
+        aspect = exact(self._connection.video.sample_aspect_ratio) or 1
         width, height = (s + s % 2 for s in (round(picture.width * aspect), picture.height))
         if self._open is None or self._open[0].stored_size != (width, height):
             rate = self._connection.rate(interlaced=picture.interlaced_frame)

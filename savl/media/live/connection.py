@@ -10,23 +10,19 @@ from typing import Self
 
 import av
 from av import AudioFrame
-from av.container import InputContainer
 from av.stream import Discard
 
 from savl.errors import SavlError
-from savl.media.limits import DECODER_LIMITS
 from savl.media.live.address import Address
 from savl.media.live.microphone import Microphone
+from savl.media.live.opening import ANALYSED_SECONDS, open_address
 from savl.media.live.sound_watch import SoundWatch
 from savl.media.opening import AnyPacket, demux, main_video
-from savl.media.rates import nominal_rate
+from savl.media.rates import exact, nominal_rate
 from savl.media.survey import has_no_timestamps
 
-OPENING_SECONDS = 20.0
-
-_ANALYSED_SECONDS = 1
 _OPENING_PICTURES = 90
-_OPENING_SPAN = _ANALYSED_SECONDS + Fraction(1, 4)
+_OPENING_SPAN = ANALYSED_SECONDS + Fraction(1, 4)
 """A little more than FFmpeg holds back, so that the last of it is known to be fresh."""
 _SECONDS_BETWEEN_POLLS = 0.005
 _MOST_FAILED_READS_IN_A_ROW = 100
@@ -58,9 +54,9 @@ class Connection:
         self._mute_because: str | None = None
         self._held = ExitStack()
         with self._held:
-            self._container = container = self._held.enter_context(_opened(address))
+            self._container = container = self._held.enter_context(open_address(address))
             self.video = main_video(container, address.name)
-            self.tick = self.video.time_base or Fraction(1, av.time_base)
+            self.tick = exact(self.video.time_base) or Fraction(1, av.time_base)
             self.is_timed = not has_no_timestamps(container.format)
             self.is_playlist = container.format.name == "hls"
             self.is_finished = bool(container.duration if self.is_playlist else container.size)
@@ -97,7 +93,8 @@ class Connection:
 
     def rate(self, *, interlaced: bool) -> Fraction:
         video = self.video
-        return nominal_rate(video.guessed_rate, video.average_rate, self._opening_times, interlaced)
+        declared, average = exact(video.guessed_rate), exact(video.average_rate)
+        return nominal_rate(declared, average, self._opening_times, interlaced)
 
     def _find_sound(self) -> None:
         stream = next((s for s in self._container.streams.audio if s.codec_context), None)
@@ -145,7 +142,7 @@ class Connection:
                 yield arrival
                 seen += time.monotonic() - heard  # A disk that stalls is not a silent sender.
 
-    def _packets(self) -> Iterator["AnyPacket | None"]:
+    def _packets(self) -> Iterator[AnyPacket | None]:
         """Those of every stream, as PyAV never times out while it passes over some, or None."""
         failures = 0
         while failures < _MOST_FAILED_READS_IN_A_ROW and not self.reached_end:
@@ -163,22 +160,3 @@ class Connection:
                 failures += 1
             except av.FFmpegError:
                 return
-
-
-def _opened(address: Address) -> InputContainer:
-    try:
-        return av.open(
-            address.url,
-            format=address.format,
-            options=DECODER_LIMITS,
-            container_options={
-                "analyzeduration": str(_ANALYSED_SECONDS * av.time_base),
-                **address.options,
-            },
-            timeout=(OPENING_SECONDS, address.silence),
-            metadata_errors="replace",
-        )
-    except av.FFmpegError as error:
-        cause = "nothing arrived in time" if isinstance(error, av.ExitError) else error.strerror
-        # FFmpeg's own message quotes the URL.
-        raise SavlError(f"{address.name} cannot be opened: {cause}.") from None

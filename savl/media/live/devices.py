@@ -4,13 +4,13 @@ import os
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import av
 
 from savl.errors import SavlError
 
-Kind: TypeAlias = Literal["camera", "microphone"]
+type Kind = Literal["camera", "microphone"]
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def list_devices(kind: Kind) -> list[Device]:
         os.environ.setdefault("ALSA_CONFIG_DIR", "/usr/share/alsa")
     try:
         devices = av.enumerate_input_devices(driver.format)
-    except (av.FFmpegError, ValueError):  # A system may have no such capture interface at all.
+    except av.FFmpegError, ValueError:  # A system may have no such capture interface at all.
         return []
     # An interface for one kind of device leaves the kind unsaid.
     suited = (each for each in devices if medium in (each.media_types or [medium]))

@@ -11,7 +11,8 @@ from typing import Self
 
 from savl.errors import SavlError
 from savl.media.live.address import Address
-from savl.media.live.connection import OPENING_SECONDS, Connection
+from savl.media.live.connection import Connection
+from savl.media.live.opening import OPENING_SECONDS
 from savl.media.live.recorder import Recorder
 from savl.media.live.repeats import Repeats
 from savl.media.live.tape import Tape

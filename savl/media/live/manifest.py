@@ -54,7 +54,7 @@ class Manifest:
     closed: bool = False
 
     @classmethod
-    def read(cls, folder: Path) -> "Manifest":
+    def read(cls, folder: Path) -> Manifest:
         path = folder / FILE_NAME
         try:
             manifest = MANIFEST.validate_json(path.read_bytes())

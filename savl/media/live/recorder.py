@@ -22,8 +22,8 @@ from savl.media.live.restamper import LONGEST_SOUND_LAG, Restamper
 from savl.media.live.rolling import RollingTake
 from savl.media.live.take_file import EXTENSION, TakeFile
 from savl.media.live.tape import Tape
+from savl.media.metadata import stated_timecode
 from savl.media.source import MediaInfo
-from savl.media.survey import stated_timecode
 from savl.media.timecode import Clock, time_of_day
 
 LONGEST_TAKE = Fraction(3600)

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import Self, cast
 
 import av
-from av import AudioCodecContext, AudioFrame
+from av import AudioCodecContext, AudioFrame, AudioStream
 
 from savl.media.live.coded import padded_packet
 from savl.media.live.memory import SECONDS_KEPT
@@ -42,7 +42,7 @@ class CodedSound:
 
     @classmethod
     def of(cls, packet: AnyPacket, time: Fraction) -> Self:
-        context = cast(AudioCodecContext, packet.stream.codec_context)
+        context = cast(AudioStream, packet.stream).codec_context
         facts = context.name, context.extradata, context.sample_rate, context.layout.name
         return cls(bytes(packet), time, SoundCoding(*facts))
 

@@ -96,7 +96,7 @@ class TapeSource:
             if sound.end > start:
                 yield sound.since(start)
 
-    def _recorded_sound(self, start: Fraction) -> Generator[Sound, None, None]:
+    def _recorded_sound(self, start: Fraction) -> Generator[Sound]:
         for number in count():
             takes = self._tape.manifest.takes
             if number == len(takes):

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from math import ceil
-from typing import TypeAlias
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from savl.media.source import MediaInfo, Source
 from savl.project.features import CHUNK_SECONDS, KEY_FRAMES, Chunk, OpenChunk
 from savl.recognisers import Recogniser
 
-Finished: TypeAlias = tuple[Chunk, Floats]
+type Finished = tuple[Chunk, Floats]
 """A chunk and the vectors of its samples."""
 
 _BLOCK = 4
@@ -99,10 +98,10 @@ class _Draft:
         done = self.so_far()
         return Chunk(done.number, done.every, done.read_until, done.cuts, done.times), done.vectors
 
-    def following(self) -> "_Draft":
+    def following(self) -> _Draft:
         return _Draft(self.number + 1, self.every, self.read_until)
 
-    def and_the_rest(self, info: MediaInfo) -> Iterator["_Draft"]:
+    def and_the_rest(self, info: MediaInfo) -> Iterator[_Draft]:
         """Chunks that a damaged file promised but lacks are stored empty, to count as done."""
         draft = self
         yield replace(draft, is_read=True)

@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 from natsort import natsorted, ns
 
@@ -29,7 +28,7 @@ class Found:
     """What it holds, if it has been probed already."""
 
 
-AnySource: TypeAlias = str | os.PathLike[str] | Found | Clip | Address
+type AnySource = str | os.PathLike[str] | Found | Clip | Address
 """A file or a folder, or as a string, a pattern or a live source."""
 
 

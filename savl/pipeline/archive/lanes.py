@@ -21,7 +21,7 @@ class Lanes:
     def __init__(self, recogniser: Recogniser) -> None:
         self._recogniser = recogniser
 
-    def read(self, pieces: Iterable[Piece], count: int) -> Generator[Reading | Failure, None, None]:
+    def read(self, pieces: Iterable[Piece], count: int) -> Generator[Reading | Failure]:
         cores = usable_cores()
         lanes = min(cores, count)
         cap_threads()

@@ -68,7 +68,7 @@ class Job:
 class Crew(Protocol):
     """Whoever reads the pieces. It writes nothing to the project."""
 
-    def read(self, pieces: Iterable[Piece], count: int) -> Generator[Reading | Failure, None, None]:
+    def read(self, pieces: Iterable[Piece], count: int) -> Generator[Reading | Failure]:
         """Yield in any order, with few pieces in hand at once. Closing it abandons the rest."""
 
 

@@ -20,7 +20,7 @@ class UnseenError(SavlError):
     """A worker does not have the file that the coordinator had."""
 
 
-def pack_recogniser(recogniser: "Recogniser", device: str) -> bytes:
+def pack_recogniser(recogniser: Recogniser, device: str) -> bytes:
     """Small enough to go with every piece, so that a worker may join at any time."""
     words = recogniser.codebook.words if recogniser.codebook else None
     return pickle.dumps((recogniser.name, recogniser.preset, words, recogniser.fingerprint, device))
@@ -32,7 +32,7 @@ def check_version(who: str, theirs: object, ours: str) -> None:
         raise SavlError(f"{who} {has}. Install savl[cluster]=={ours} there, as it is here.")
 
 
-def scan_piece(release: str, recogniser: bytes, piece: bytes) -> "list[Reading | Failure]":
+def scan_piece(release: str, recogniser: bytes, piece: bytes) -> list[Reading | Failure]:
     """The arguments stay packed until it is known that this release can unpack them."""
     from distributed import get_worker
 
@@ -59,7 +59,7 @@ def scan_piece(release: str, recogniser: bytes, piece: bytes) -> "list[Reading |
 
 
 @lru_cache(maxsize=2)
-def _load(packed: bytes) -> "Recogniser":
+def _load(packed: bytes) -> Recogniser:
     """Once in a worker process, whose threads then share it."""
     from savl.features.codebook import Codebook
     from savl.pipeline.logbook import cap_threads

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import islice
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from savl.errors import SavlError
 from savl.pipeline.archive.cluster import Cluster
@@ -17,7 +17,7 @@ from savl.recognisers import Recogniser
 if TYPE_CHECKING:
     from distributed import Future
 
-_Sent: TypeAlias = "Future[list[Reading | Failure]]"
+type _Sent = Future[list[Reading | Failure]]
 
 _PIECES_FOR_EACH_THREAD = 2
 """One is being read, and the next is there for when that ends."""
@@ -39,7 +39,7 @@ class Workers:
         self._on_problem = on_problem
         self._had_workers = True
 
-    def read(self, pieces: Iterable[Piece], count: int) -> Generator[Reading | Failure, None, None]:
+    def read(self, pieces: Iterable[Piece], count: int) -> Generator[Reading | Failure]:
         waiting = iter(pieces)
         # Dask blames a death on every piece that the worker held, so each is tried again alone.
         while suspects := (yield from self._until_a_death(waiting)):

@@ -1,7 +1,6 @@
 """Saving an edit as one step, and undoing and redoing steps."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 
 from savl.errors import SavlError
 from savl.pipeline.edits.conflicts import check_reversible
@@ -9,7 +8,7 @@ from savl.project.events import Event, Undone, new_id
 from savl.project.history import History
 from savl.project.journal import Journal
 
-Edit: TypeAlias = Callable[[History], Sequence[Event]]
+type Edit = Callable[[History], Sequence[Event]]
 """Raises `SavlError` if it cannot be made."""
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from heapq import nsmallest
 from itertools import islice
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -32,8 +32,8 @@ CHUNKS_SURVEYED = 200
 CHUNKS_SHORTLISTED = 40
 """Those under the category's surest suggestions and automatic entries are looked at as well."""
 
-_Place: TypeAlias = tuple[Footage, Chunk]
-_Test: TypeAlias = Callable[[Fraction], bool]
+type _Place = tuple[Footage, Chunk]
+type _Test = Callable[[Fraction], bool]
 
 
 class Candidate(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 from savl.errors import SavlError
 from savl.pipeline.edits import category_edits, steps
@@ -15,7 +14,7 @@ from savl.project.categories import Category
 from savl.project.events import Event
 from savl.project.history import History
 
-NewCategory: TypeAlias = Category | str
+type NewCategory = Category | str
 """As a string, `NAME[: DESCRIPTION][=KEY]`."""
 
 

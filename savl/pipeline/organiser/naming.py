@@ -1,11 +1,10 @@
 """The two ways in which a caller names a category. Each gives its id, or raises `SavlError`."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 from savl.project.history import History
 
-Naming: TypeAlias = Callable[[History, str], str]
+type Naming = Callable[[History, str], str]
 
 
 def by_name(history: History, name: str) -> str:

@@ -53,7 +53,7 @@ class Findings:
             return {}
         return {id_: float(values[sample]) for id_, values in self.confidences.items()}
 
-    def spliced(self, cut: Fraction, later: "Findings", survey: Survey) -> "Findings":
+    def spliced(self, cut: Fraction, later: Findings, survey: Survey) -> Findings:
         """These up to a cut, and others from it on. No score or entry reaches across a cut."""
         kept, skipped = (
             bisect_left(each.entries, cut, key=attrgetter("start")) for each in (self, later)

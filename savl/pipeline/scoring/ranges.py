@@ -94,7 +94,7 @@ class Track:
     def _spans(self, firsts: Integers, pasts: Integers) -> Iterator[Span]:
         starts = self._times(firsts, self._opens[firsts], self._shots[firsts])
         ends = self._times(pasts, self._closes[pasts - 1], self._shots[pasts - 1] + 1)
-        return map(Span, starts, ends)
+        return map(Span, starts, ends, strict=True)
 
     def _times(self, samples: Integers, at_edges: Flags, edges: Integers) -> Iterator[Fraction]:
         places = samples.tolist(), at_edges.tolist(), self._edge_order[edges].tolist()

@@ -35,7 +35,7 @@ class _Seconds(NamedTuple):
     half_frame: float
 
     @classmethod
-    def of(cls, cell: str, exported: Fraction, clock: Clock) -> "_Seconds | None":
+    def of(cls, cell: str, exported: Fraction, clock: Clock) -> _Seconds | None:
         if not (match := _DECIMAL.fullmatch(cell)) or not digits(cell):
             return None
         decimals = match[2] or ""

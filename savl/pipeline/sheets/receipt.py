@@ -7,7 +7,7 @@ show whether anyone edited it. Comparing it with its receipt can, on any day and
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache, lru_cache
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self
 from zlib import crc32
 
 from savl.errors import SavlError
@@ -19,7 +19,7 @@ from savl.project.text import tidy
 RECEIPT_COLUMN = "as_exported"
 BETWEEN_NOTES = " | "
 
-Exported: TypeAlias = tuple[Origin, Fraction, Fraction, int, str, str, int]
+type Exported = tuple[Origin, Fraction, Fraction, int, str, str, int]
 """A row's origin, start, end, rating, category, notes and revision."""
 
 _ORIGINS = {origin[0]: origin for origin in Origin}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 from savl.errors import SavlError
 from savl.pipeline.logbook import Logbook
@@ -15,7 +14,7 @@ from savl.project.categories import MAX_CATEGORIES, identity
 from savl.project.sources import Clip
 from savl.tables.table import Table, content_of
 
-Tags: TypeAlias = Sequence[TagRow] | Corrections
+type Tags = Sequence[TagRow] | Corrections
 
 
 def read_tags(path: Path, clips: Sequence[Clip], logbook: Logbook | None = None) -> Tags:

@@ -24,5 +24,5 @@ def locate(example: str) -> tuple[str, Fraction]:
     source, _, time = example.partition(" ")
     try:
         return source, unpack_time(time)
-    except (ValueError, TypeError, ZeroDivisionError):
+    except ValueError, TypeError, ZeroDivisionError:
         raise SavlError(f"There is no example {example!r}.") from None

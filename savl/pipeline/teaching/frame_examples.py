@@ -1,7 +1,6 @@
 """From the journal to the frames that the bank learns from."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 from savl.learning.examples import Example
 from savl.pipeline.analysis.footage import Footage
@@ -15,7 +14,7 @@ from savl.pipeline.teaching.taught_frames import Request, TaughtFrames
 from savl.pipeline.teaching.watched_examples import WatchedExamples
 from savl.project.history import History
 
-Gather: TypeAlias = Callable[[Footage, list[Extent], list[Request]], bool]
+type Gather = Callable[[Footage, list[Extent], list[Request]], bool]
 """Analyses some spans of a clip and decodes some of its frames, and says whether it could."""
 
 

@@ -1,7 +1,6 @@
 """The frames that came from another project, as they stand after any edits made in this one."""
 
 from collections.abc import Iterator
-from typing import TypeAlias
 
 from savl.pipeline.teaching.example_ids import example_id, watched_id
 from savl.pipeline.teaching.labelling import Facts, Word
@@ -12,7 +11,7 @@ from savl.project.digest import Heirloom
 from savl.project.history import History
 from savl.project.lessons import lesson_ids
 
-InheritedFrames: TypeAlias = tuple[dict[str, TaggedFrame], dict[str, WatchedFrame]]
+type InheritedFrames = tuple[dict[str, TaggedFrame], dict[str, WatchedFrame]]
 
 
 def inherited_frames(source: str, history: History, taught: TaughtFrames) -> InheritedFrames:

@@ -6,13 +6,13 @@ tree only has to draw the conclusions again, and once for all the frames that ar
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from savl.learning.examples import Label
 from savl.project.entries import Entry, Origin
 from savl.project.taxonomy import Taxonomy
 
-Shown: TypeAlias = frozenset[tuple[str, Origin]]
+type Shown = frozenset[tuple[str, Origin]]
 
 _SILENCE_OVER = {Origin.SUGGESTION: Label.PASSED_OVER, Origin.AUTO: Label.LEFT_STANDING}
 

@@ -2,16 +2,14 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 MAX_TAGGED_FRAMES = 21_000
 """Not far beyond this, the kernel cache no longer holds the support vectors."""
 MAX_WATCHED_FRAMES = 2000
 
-Item = TypeVar("Item", bound=tuple[Any, ...])
 
-
-class Ration(Generic[Item]):
+class Ration[Item: tuple[Any, ...]]:
     """The greatest few items of each kind, so that a rare kind keeps all of its own.
 
     One more item displaces at most one other.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from savl.arrays import Floats
 from savl.pipeline.analysis.shots import moment_of
@@ -17,7 +17,7 @@ from savl.project.events import ExampleWeighed, Tagged
 from savl.project.lessons import Lesson
 from savl.project.taxonomy import Taxonomy
 
-Order: TypeAlias = tuple[int, int, str]
+type Order = tuple[int, int, str]
 """Sorts frames by when they were first taught, and ends with the key."""
 
 
