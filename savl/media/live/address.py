@@ -56,6 +56,8 @@ class Address:
     """Whether there may be more to come once a connection has ended."""
     microphone: Address | None = None
     """Where its sound comes from, if not with its pictures."""
+    growing: Path | None = None
+    """The file that it is, if another program is still writing one."""
 
 
 # A pipe cannot be opened again, so it is waited on for as long as its writer keeps it open.
@@ -130,7 +132,12 @@ def _growing(path: Path) -> Address:
     # Were it seekable, FFmpeg would look for an end that never comes.
     options = {**ONE_LOCAL_FILE, "follow": "1", "seekable": "0"}
     return Address(
-        path.name, ffmpeg_url(path), None, options, _SEGMENTED_SILENCE_SECONDS, reconnects=False
+        path.name,
+        ffmpeg_url(path),
+        options=options,
+        silence=_SEGMENTED_SILENCE_SECONDS,
+        reconnects=False,
+        growing=path,
     )
 
 
