@@ -23,19 +23,27 @@ class Geometry:
     transposed: bool = False
     mirrored: bool = False
     upside_down: bool = False
+    pixel_aspect: Fraction = Fraction(1)
+    """The width of a stored pixel over its height."""
 
     @classmethod
     def of(cls, decoded: VideoFrame, pixel_aspect: Fraction | None) -> Self:
-        """Read a stream's geometry from one of its frames, to the nearest quarter turn."""
-        width, height = max(1, round(decoded.width * (pixel_aspect or 1))), decoded.height
-        # PyAV's `rotation` cannot express the mirroring that front cameras record.
         matrix = decoded.side_data.get("DISPLAYMATRIX")
+        return cls.stated(
+            decoded.width, decoded.height, pixel_aspect or Fraction(1), matrix and bytes(matrix)
+        )
+
+    @classmethod
+    def stated(cls, width: int, height: int, pixel_aspect: Fraction, matrix: bytes | None) -> Self:
+        """From a stored size and FFmpeg's display matrix, to the nearest quarter turn."""
+        width = max(1, round(width * pixel_aspect))
+        # PyAV's `rotation` cannot express the mirroring that front cameras record.
         if matrix is None:
-            return cls(width, height)
-        x_to_x, x_to_y, _, y_to_x, y_to_y, *_ = _DISPLAY_MATRIX.unpack(bytes(matrix))
+            return cls(width, height, pixel_aspect=pixel_aspect)
+        x_to_x, x_to_y, _, y_to_x, y_to_y, *_ = _DISPLAY_MATRIX.unpack(matrix)
         if abs(x_to_y) > abs(x_to_x):
-            return cls(height, width, transposed=True, mirrored=y_to_x < 0, upside_down=x_to_y < 0)
-        return cls(width, height, mirrored=x_to_x < 0, upside_down=y_to_y < 0)
+            return cls(height, width, True, y_to_x < 0, x_to_y < 0, pixel_aspect)
+        return cls(width, height, False, x_to_x < 0, y_to_y < 0, pixel_aspect)
 
     @property
     def turns(self) -> bool:

@@ -1,0 +1,113 @@
+"""Each decoded picture's crop and geometry, from what its container and its bitstream say."""
+
+import math
+import struct
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Self
+
+from av import VideoCodecContext, VideoFrame
+from av.sidedata.sidedata import Type
+from av.video.stream import VideoStream
+
+from savl.media.geometry import Geometry
+from savl.media.limits import MAX_VIDEO_SIDE
+from savl.media.rates import exact
+
+_CROP = struct.Struct("<4I")
+_ROUNDING = 0.005
+"""A container that states a display size in whole pixels is this near the aspect that it means."""
+
+
+@dataclass(frozen=True)
+class ContainerFraming:
+    """What a container says of all a stream's pictures.
+
+    Attributes:
+        size: The stored size that it describes.
+        pixel_aspect: None unless it overrules the bitstream. One that only repeats how the
+            bitstream begins must not hide a later change.
+        matrix: FFmpeg's display matrix.
+        crop: The pixels hidden at the top, bottom, left and right.
+    """
+
+    size: tuple[int, int] = (0, 0)
+    pixel_aspect: Fraction | None = None
+    matrix: bytes | None = None
+    crop: tuple[int, ...] | None = None
+
+    @classmethod
+    def of(cls, stream: VideoStream) -> Self:
+        """Read it before the stream is decoded, which changes its codec context."""
+        context = stream.codec_context
+        aspect = exact(stream.sample_aspect_ratio) or Fraction(1)
+        repeats = math.isclose(aspect, exact(context.sample_aspect_ratio) or 1, rel_tol=_ROUNDING)
+        side_data = context.coded_side_data
+        crop = side_data.get("frame_cropping")
+        return cls(
+            (context.width, context.height),
+            None if repeats else aspect,
+            side_data.get("display_matrix"),
+            _CROP.unpack(crop) if crop else None,
+        )
+
+
+class Framer:
+    """Crops the pictures that one decoder gives, in order, and attaches each one's geometry.
+
+    A bitstream states its geometry at a key frame, and that holds until the next. So a picture
+    has the same geometry whether it was played to or sought.
+    """
+
+    def __init__(self, context: VideoCodecContext, container: ContainerFraming) -> None:
+        self._context = context
+        self._container = container
+        self._size = (0, 0)
+        self._pixel_aspect = Fraction(1)
+        self._geometry = Geometry(*self._size)
+
+    def framed(self, picture: VideoFrame) -> VideoFrame:
+        """The same picture, ready for `geometry_of`."""
+        size = picture.width, picture.height
+        if self._container.crop and size == self._container.size:
+            _crop(picture, *self._container.crop)
+        if restates := picture.key_frame or size != self._size:
+            self._size, self._pixel_aspect = size, self._stated_aspect(size)
+        matrix = _display_matrix(picture) or self._container.matrix
+        if restates or matrix != self._container.matrix:
+            self._geometry = Geometry.stated(
+                picture.width, picture.height, self._pixel_aspect, matrix
+            )
+        picture.opaque = self._geometry
+        return picture
+
+    def _stated_aspect(self, size: tuple[int, int]) -> Fraction:
+        """PyAV gives only the decoder's, which is a few pictures ahead except at a key frame."""
+        coded = exact(self._context.sample_aspect_ratio)
+        if self._container.pixel_aspect and (size == self._container.size or not coded):
+            return self._container.pixel_aspect
+        # A file is checked against the limits only as it begins.
+        return coded if coded and size[0] * coded <= MAX_VIDEO_SIDE else Fraction(1)
+
+
+def geometry_of(picture: VideoFrame) -> Geometry:
+    """The geometry that a `Framer` attached."""
+    geometry = picture.opaque
+    assert isinstance(geometry, Geometry)
+    return geometry
+
+
+def _display_matrix(picture: VideoFrame) -> bytes | None:
+    side_data = picture.side_data
+    matrix = side_data.get(Type.DISPLAYMATRIX) if side_data else None
+    return None if matrix is None else bytes(matrix)
+
+
+def _crop(picture: VideoFrame, top: int, bottom: int, left: int, right: int) -> None:
+    if left + right >= picture.width or top + bottom >= picture.height:
+        return
+    # Pixels that are packed in pairs cannot be parted, so the window moves instead.
+    shift = 0 if picture.format.is_planar or picture.format.is_rgb else left % 2
+    picture.crop_top, picture.crop_bottom = top, bottom
+    picture.crop_left, picture.crop_right = left - shift, right + shift
+    picture.apply_cropping(unaligned=True)
