@@ -17,6 +17,7 @@ from savl.arrays import Floats
 from savl.errors import SavlError
 from savl.files import written_whole
 from savl.media.conforming import Conformer, frames_at_rate
+from savl.media.mixing import Mixer
 from savl.media.opening import ffmpeg_url
 from savl.media.sound import SAMPLE_RATE, Sound
 from savl.media.source import Source
@@ -96,7 +97,7 @@ class _Reel:
 
     def append(self, source: Source, piece: Piece) -> Iterator[None]:
         """Add a piece, yielding after each frame."""
-        track = _Track(source.sound(piece.start), piece.start)
+        track = _Track(map(Mixer().stereo, source.sound(piece.start)), piece.start)
         missing = piece.frame_count(self._rate)
         for frame in frames_at_rate(source, piece.start, self._rate, missing):
             self._add_picture(self._conformer.conformed(frame))

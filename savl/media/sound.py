@@ -1,34 +1,39 @@
-"""A file's sound, as blocks of stereo samples timed from its first picture."""
+"""Sound as blocks of samples that hold every channel of every track, aligned in time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import chain, groupby
 from typing import Self
 
 import av
-import numpy as np
 from av import AudioFrame, AudioStream
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from savl.arrays import Floats
 from savl.media.opening import Opener, demux
+from savl.media.sound_tracks import SAMPLE_RATE as SAMPLE_RATE
+from savl.media.sound_tracks import SoundTrack, sound_tracks
+from savl.media.track_aligner import Block, TrackAligner
+from savl.media.track_aligner import sound_format as sound_format
 
-SAMPLE_RATE = 48000
 _BLOCK_SECONDS = Fraction(1, 4)
 _RUN_UP = Fraction(1)
 """Decoders need a moment to settle, and sound may be stored ahead of its pictures."""
-_STAMP_ERROR = Fraction(1, 50)
-"""Timestamps are rounded, so sound that begins this near the end of the last is continuous."""
+
+type TrackFrame = tuple[int, AudioFrame]
+"""The index of a track among its source's sound tracks, and some of its decoded sound."""
 
 
 @dataclass(frozen=True)
 class Sound:
+    """A block of a source's sound. The next block may have other tracks, or begin after a gap."""
+
     time: Fraction
     samples: Floats
-    """Of shape (2, count): left and right, at `SAMPLE_RATE`."""
+    """Of shape (channels, count), at `SAMPLE_RATE`: each track's channels in turn."""
+    tracks: tuple[SoundTrack, ...]
 
     @property
     def end(self) -> Fraction:
@@ -44,33 +49,48 @@ class Sound:
 
 
 def read_sound(open_file: Opener, origin: Fraction, start: Fraction) -> Iterator[Sound]:
-    """The first sound stream from `start`, or nothing if there is none.
+    """All of a file's sound from `start`, or nothing if it has none.
 
     Args:
         origin: The first picture's time by the file's own clock.
     """
     container, video = open_file()
     with container:
-        stream = next((each for each in container.streams.audio if each.codec_context), None)
-        if stream is None:
+        streams = container.streams.audio
+        if not any(stream.codec_context for stream in streams):
             return
         if start > _RUN_UP:
             _seek(container, video, origin + start - _RUN_UP)
-        for block in stereo_blocks(_decoded(container, stream)):
+        for block in sound_blocks(_decoded(container, streams), sound_tracks(streams)):
             if block.end - origin > start:
                 yield block.delayed(-origin).since(start)
 
 
-def stereo_blocks(
-    frames: Iterable[AudioFrame], seconds: Fraction = _BLOCK_SECONDS
+def sound_blocks(
+    frames: Iterable[TrackFrame],
+    tracks: Sequence[SoundTrack],
+    seconds: Fraction = _BLOCK_SECONDS,
+    *,
+    live: bool = False,
 ) -> Iterator[Sound]:
-    """Decoded sound of any format, in unbroken blocks of about this length."""
-    return _blocks(_stereo(frames), seconds)
+    """Tracks' decoded frames, of any formats and roughly interleaved, as blocks of this length.
+
+    A track is silent wherever it has no frames. If `live`, one that has stopped coming no longer
+    delays the others.
+    """
+    aligner = TrackAligner(tracks, round(seconds * SAMPLE_RATE), live=live)
+
+    def blocks() -> Iterator[Block]:
+        for index, frame in frames:
+            yield from aligner.add(index, frame)
+        yield from aligner.finish()
+
+    return (Sound(Fraction(b.start, SAMPLE_RATE), b.samples, b.tracks) for b in blocks())
 
 
-def sound_format(frame: AudioFrame) -> tuple[str, str, int]:
-    """A broadcast may change this between programmes, and a resampler cannot."""
-    return frame.format.name, frame.layout.name, frame.sample_rate
+def stereo_blocks(frames: Iterable[AudioFrame], seconds: Fraction) -> Iterator[Sound]:
+    """One track's frames as blocks."""
+    return sound_blocks(((0, frame) for frame in frames), [SoundTrack(())], seconds, live=True)
 
 
 def _seek(container: InputContainer, video: VideoStream, time: Fraction) -> None:
@@ -79,35 +99,10 @@ def _seek(container: InputContainer, video: VideoStream, time: Fraction) -> None
         container.seek(int(time / (video.time_base or 1)), stream=video)
 
 
-def _decoded(container: InputContainer, stream: AudioStream) -> Iterator[AudioFrame]:
+def _decoded(container: InputContainer, streams: Sequence[AudioStream]) -> Iterator[TrackFrame]:
+    tracks: dict[object, int] = {stream: track for track, stream in enumerate(streams)}
     with suppress(av.FFmpegError):  # A file that is cut short ends its sound there.
-        for packet in demux(container, stream):
+        for packet in demux(container, *(stream for stream in streams if stream.codec_context)):
+            track = tracks[packet.stream]
             with suppress(av.FFmpegError):
-                yield from stream.decode(packet)
-
-
-def _stereo(frames: Iterable[AudioFrame]) -> Iterator[Sound]:
-    end = Fraction(0)
-    for _, alike in groupby(frames, sound_format):
-        resampler = av.AudioResampler("fltp", "stereo", SAMPLE_RATE)
-        for frame in chain.from_iterable(map(resampler.resample, chain(alike, [None]))):
-            stated = end if frame.pts is None else frame.pts * (frame.time_base or 0)
-            time = end if abs(stated - end) < _STAMP_ERROR else Fraction(stated)
-            sound = Sound(time, np.asarray(frame.to_ndarray(), np.float32))
-            end = sound.end
-            yield sound
-
-
-def _blocks(pieces: Iterable[Sound], seconds: Fraction) -> Iterator[Sound]:
-    run: list[Sound] = []
-    for piece in pieces:
-        if run and (piece.time != run[-1].end or piece.time - run[0].time >= seconds):
-            yield _joined(run)
-            run = []
-        run.append(piece)
-    if run:
-        yield _joined(run)
-
-
-def _joined(run: list[Sound]) -> Sound:
-    return Sound(run[0].time, np.concatenate([piece.samples for piece in run], axis=1))
+                yield from ((track, frame) for frame in streams[track].decode(packet))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pydantic import TypeAdapter
 
 from savl.errors import SavlError, explanation
+from savl.media.mixing import Mixer
 from savl.media.sound import SAMPLE_RATE
 from savl.media.source import Source
 from savl.pipeline.sessions.session import Session
@@ -83,7 +84,7 @@ class SoundFeed:
         with suppress(SavlError), open_clip(self._session, wanted.source).open(threads=1) as source:
             # In this order, a change of mind either interrupts the sound or is seen before it.
             sounds, self._source = source.sound(wanted.time), source
-            for sound in sounds if wanted == self._wanted else ():
+            for sound in map(Mixer().stereo, sounds) if wanted == self._wanted else ():
                 body = sound.samples.astype(_SAMPLE_TYPE).tobytes()
                 stamp = wanted.source, wanted.segment, sound.time, sound.end
                 yield packet(body, *stamp, rate=SAMPLE_RATE)
