@@ -1,6 +1,7 @@
 """Opening a local video file, or saying plainly why it is not one."""
 
 import stat
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -30,6 +31,9 @@ _BY_INDEX = {"fflags": "+sortdts"}
 # FFmpeg draws text files as if on a terminal, and calls the result video.
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}
 _COVER_ART = Disposition.attached_pic | Disposition.timed_thumbnails
+
+# Options are given before the format is known, so some are always meant for another.
+warnings.filterwarnings("ignore", category=av.error.UnusedOptionWarning)
 
 
 def ffmpeg_url(path: Path) -> str:
