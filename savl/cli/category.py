@@ -1,6 +1,7 @@
 """`savl category`: the commands that change the tree. Those about pictures are in `examples`."""
 
-from dataclasses import replace
+import json
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +11,7 @@ from savl.cli import examples, options
 from savl.cli.terminal import counted, opened, progress_bars, remark
 
 if TYPE_CHECKING:
+    from savl.pipeline.teaching.status import CategoryStatus
     from savl.project.history import History
 
 app = Typer(help="List and change a project's categories.", no_args_is_help=True)
@@ -18,10 +20,16 @@ Under = Annotated[str | None, Option(metavar="PARENT", help="Without it, at the 
 
 
 @app.command("list")
-def list_(project: options.Project = options.DEFAULT_PROJECT) -> None:
+def list_(
+    as_json: options.Json = False, project: options.Project = options.DEFAULT_PROJECT
+) -> None:
     """Show the tree, and how far each category has come."""
     with opened(project) as logger:
         statuses = logger.categories()
+    if as_json:
+        names = {status.id: status.category.name for status in statuses}
+        print(json.dumps([_as_object(status, names) for status in statuses], indent=2))
+        return
     indents: dict[str | None, str] = {}
     for status in statuses:
         indent = indents.get(status.parent, "")
@@ -188,6 +196,20 @@ def _step(history: History, step: str) -> str:
     first = history.journal[history.positions[step]]
     kind = "category-split" if getattr(first, "split_from", None) else first.kind
     return f"the step “{kind.replace('-', ' ')}”"
+
+
+def _as_object(status: CategoryStatus, names: dict[str, str]) -> dict[str, object]:
+    return {
+        **asdict(status.category),
+        "parent": status.parent and names[status.parent],
+        "phase": status.phase,
+        "activity": status.activity,
+        "tags": status.tags,
+        "needs": status.needs,
+        "stills": status.sense,
+        "precision": status.precision and status.precision._asdict(),
+        "recall": status.recall and status.recall._asdict(),
+    }
 
 
 def _percent(estimate: tuple[float, float, float] | None) -> str:

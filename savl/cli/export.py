@@ -21,7 +21,7 @@ def export(
     project: options.Project = options.DEFAULT_PROJECT,
     format: Annotated[
         str | None,
-        Option(metavar="F", help=f"{', '.join(FORMATS)}. Needed if the extension does not say."),
+        Option(metavar="F", help=f"{', '.join(FORMATS)}. By default the extension says, or csv."),
     ] = None,
     output: Annotated[
         Path | None,

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
+from savl.cli import numbers
+
 
 def filtered(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command these options in place of its `**filters`, which then receives them."""
@@ -32,7 +34,8 @@ def _options(
         str | None, Option(metavar="operator|auto", help="Only entries made this way.")
     ] = None,
     min_confidence: Annotated[
-        float | None, Option(metavar="C", help="Only entries this sure, from 0 to 1.")
+        float | None,
+        Option(metavar="C", parser=numbers.share, help="Only entries this sure, from 0 to 1."),
     ] = None,
     start: Annotated[
         str | None,

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Option
 
-from savl.cli import options
+from savl.cli import numbers, options
 from savl.cli.loading import loading
 from savl.cli.terminal import counted, progress_bars, remark
 from savl.errors import SavlError, legible
@@ -45,7 +45,11 @@ def scan(
     ] = False,
     settle: Annotated[
         float,
-        Option(min=1, metavar="SECONDS", help="How long a watched file must have been unchanged."),
+        Option(
+            metavar="SECONDS",
+            parser=numbers.seconds,
+            help="How long a watched file must have been unchanged.",
+        ),
     ] = 10,
     scheduler: Annotated[
         str | None,
@@ -67,6 +71,8 @@ def scan(
         if json_lines:
             print(json.dumps(bulletin.columns()), flush=True)
 
+    if not settle >= 1:
+        raise SavlError(f"--settle must be at least 1 second, not {settle:g}.")
     found = find_watched(sources) if watch else checked(find(sources))
     footage = footage_among(found)
     live = len(footage) < len(found)

@@ -82,12 +82,14 @@ FORMATS = {each.name: each for each in _TABLE}
 
 
 def choose_format(name: str | None, destination: Path | None = None) -> Format:
-    """The format with this name, or else the only one with the destination's extension."""
+    """The format with this name, or the only one with the destination's extension, or else CSV."""
     if name is not None:
         if name.lower() not in FORMATS:
             raise SavlError(f"There is no format {name!r}: choose one of {', '.join(FORMATS)}.")
         return FORMATS[name.lower()]
-    file = destination.name.lower() if destination else ""
+    if destination is None:
+        return FORMATS["csv"]
+    file = destination.name.lower()
     fitting = [each for each in _TABLE if file.endswith(each.extension)]
     longest = max((len(each.extension) for each in fitting), default=0)
     fitting = [each for each in fitting if len(each.extension) == longest]
