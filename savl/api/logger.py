@@ -145,12 +145,13 @@ class Logger(OpenProject):
     def session(self, *sources: AnySource) -> Session:
         """Start logging live, as the console does. Use the result as a context manager."""
         self._project.check_writable()
-        clips, self.warnings = playable(find(sources), self.logbook)
-        recogniser = self._project.recogniser
-        recogniser.use_threads(max(usable_cores() - 1, 1))  # Playback keeps a core.
-        recogniser.prepare()
-        warm_up(recogniser, self._progress)
-        return Session(self.logbook, clips)
+        with self.provisional.attempt():
+            clips, self.warnings = playable(find(sources), self.logbook)
+            recogniser = self._project.recogniser
+            recogniser.use_threads(max(usable_cores() - 1, 1))  # Playback keeps a core.
+            recogniser.prepare()
+            warm_up(recogniser, self._progress)
+            return Session(self.logbook, clips)
 
     def select(self, source: Names = None, **filters: Unpack[Filters]) -> Log:
         """The log of some sources or of all, first re-scoring whatever is out of date."""

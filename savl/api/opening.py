@@ -21,6 +21,7 @@ from savl.project.events import TAP_REACH
 from savl.project.features import KEY_FRAMES
 from savl.project.history import History
 from savl.project.project import Project, is_project
+from savl.project.provisional import Provisional
 from savl.recognisers import load_recogniser
 from savl.tables.table import content_of
 
@@ -89,11 +90,14 @@ class OpenProject:
         self._tutor: Tutor | None = None
         self.warnings: list[str] = []
         """Why the last scan, search or export may be incomplete, such as an unplugged disk."""
+        self.provisional = Provisional(Path(project))
+        """Removes, on closing, a project that was made only for an attempt that failed."""
         self._project = Project(Path(project), chosen, progress)
         self.logbook = Logbook(self._project, options)
         try:
             self._project.recogniser.run_on(device)
             self.logbook.set_up(wanted, Path(stills) if stills else None)
+            self.provisional.set_up(self._project)
         except BaseException:
             self.close()
             raise
@@ -112,7 +116,7 @@ class OpenProject:
         self.close()
 
     def close(self) -> None:
-        self._project.close()
+        self.provisional.close(self._project)
 
     def _learn(self) -> Knowledge:
         self._tutor = self._tutor or Tutor(self._project, self.logbook.footage, self._progress)

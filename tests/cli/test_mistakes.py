@@ -41,7 +41,7 @@ ON_ANY_PROJECT = {
     f"scan first.mp4 {SIFT} --tags crowd.csv": "at most 200 categories",
     f"scan first.mp4 {SIFT} -p notes.txt": "notes.txt cannot be used",
     "export --format doc": "no format 'doc'",
-    "export": "which format",
+    "export -o log": "which format",
     f"eval . {SIFT}": "labels.csv cannot be read",
     f"eval . {SIFT} --stills missing": "stills folder missing",
     f"eval . {SIFT} --plot curves.doc": "use .png",
