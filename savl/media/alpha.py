@@ -1,16 +1,11 @@
-"""Transparency: decoding it, and laying a picture that has it over black."""
+"""Which video has transparency, and decoding it so that it is kept."""
 
 from functools import cache
 from typing import cast
 
 import av
-import cv2
-import numpy as np
 from av import VideoCodecContext, VideoFormat
 from av.video.stream import VideoStream
-from numpy.typing import NDArray
-
-from savl.arrays import Picture
 
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 """WebM keeps alpha beside each packet, where FFmpeg's own decoders do not look."""
@@ -36,8 +31,3 @@ def context_with_alpha(stream: VideoStream) -> VideoCodecContext:
 def has_alpha(pixel_format: str) -> bool:
     layout = VideoFormat(pixel_format)
     return layout.has_palette or any(component.is_alpha for component in layout.components)
-
-
-def over_black(rgba: NDArray[np.uint8]) -> Picture:
-    premultiplied = cv2.cvtColor(rgba, cv2.COLOR_RGBA2mRGBA)
-    return cast(Picture, cv2.cvtColor(premultiplied, cv2.COLOR_RGBA2RGB))

@@ -7,7 +7,8 @@ import numpy as np
 from av import VideoFrame
 from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 
-from savl.media.frame import Frame, assumed_matrix
+from savl.media.frame import Frame
+from savl.media.matrices import assumed_matrix
 from savl.media.pictures import resize
 from savl.media.source import Source
 

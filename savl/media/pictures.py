@@ -1,4 +1,4 @@
-"""Still pictures: reading, shrinking and JPEG."""
+"""Still pictures: reading, shrinking, compositing and JPEG."""
 
 import warnings
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from typing import cast
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageCms, ImageOps
 from pillow_heif import register_heif_opener
 
@@ -21,6 +22,8 @@ register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_STILL_PIXELS // 2
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
+OPAQUE = 255
+
 _FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF", "PPM")
 """Pillow would try others too, and hands PostScript to another program."""
 _SMALLEST_DRAFT = 1024
@@ -30,11 +33,14 @@ _SRGB = ImageCms.createProfile("sRGB")
 
 
 def read_picture(path: Path, longest_side: int | None = None) -> Picture:
-    """Read an image file as upright sRGB, no larger than `longest_side`."""
+    """Read an image file as upright sRGB over black, no larger than `longest_side`."""
     with _opened(path) as image:
         if longest_side is not None:
             image.draft(None, fit(*image.size, max(longest_side, _SMALLEST_DRAFT)))
-        picture = np.array(_in_srgb(ImageOps.exif_transpose(image)))
+        upright = ImageOps.exif_transpose(image)
+        picture = np.array(_in_srgb(upright))
+        if upright.has_transparency_data:
+            picture = over_black(picture, np.array(upright.convert("RGBA").getchannel("A")))
     return picture if longest_side is None else shrink(picture, longest_side)
 
 
@@ -68,6 +74,10 @@ def shrink(picture: Picture, longest_side: int) -> Picture:
     """Scale a picture down, never up, so that neither side exceeds `longest_side`."""
     height, width = picture.shape[:2]
     return resize(picture, *fit(width, height, longest_side))
+
+
+def over_black(colour: Picture, alpha: NDArray[np.uint8]) -> Picture:
+    return cast(Picture, cv2.multiply(colour, cv2.merge([alpha] * 3), scale=1 / OPAQUE))
 
 
 def to_jpeg(picture: Picture, quality: int = 85) -> bytes:
