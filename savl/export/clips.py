@@ -1,7 +1,8 @@
 """The footage of some entries, cut into a file for each or joined into one reel."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -12,6 +13,7 @@ from savl.export.naming import distinct, file_stem
 from savl.export.saving import check_expendable
 from savl.files import folder_written_whole
 from savl.media.cutting import CODECS, Codec, Piece, Shape, write_pieces
+from savl.media.sound_tracks import SoundTrack, channel_ranges
 from savl.pipeline.spans import Spans
 from savl.progress import Progress
 from savl.project.entries import Origin
@@ -41,6 +43,14 @@ class Cut:
         source, subject = (part[:_LONGEST_PART_OF_A_NAME] for part in parts)
         return file_stem(f"{source} {self.timecode.replace(':', '').replace(';', '')} {subject}")
 
+    def size(self) -> tuple[int, int]:
+        """As its middle frame is displayed, which need not be how its source begins."""
+        clip = self.source.clip
+        if clip.album:
+            return clip.info.width, clip.info.height
+        with clip.open(threads=1) as source:
+            return source.frame_at((self.start + self.end) / 2).size
+
     def piece(self) -> Piece:
         title = f"{', '.join(self.categories)} ({self.source.name} {self.timecode})"
         return Piece(self.source.clip.open, self.start, self.end, title)
@@ -67,8 +77,15 @@ def write_clips(
     *,
     codec: str = "h264",
     overwrite: bool = False,
+    channels: Iterable[int] | None = None,
+    warn: Callable[[str], object] = str,
 ) -> list[Path]:
-    """One reel if `destination` is named like a video, or else a folder of clips. All or none."""
+    """One reel if `destination` is named like a video, or else a folder of clips. All or none.
+
+    Args:
+        channels: The sound channels to take, numbered from 1 through all of a source's tracks.
+        warn: Told of any sound track that is left out unasked.
+    """
     is_reel = destination.suffix.lower() in _NOT_FOLDERS and not destination.is_dir()
     chosen = _codec(codec, destination if is_reel else None)
     if not cuts:
@@ -79,12 +96,17 @@ def write_clips(
     # Footage that the project has never seen is precious too.
     if not overwrite and (taken := next(filter(Path.exists, files), None)):
         raise SavlError(f"{taken} already exists. --overwrite replaces it.")
-    for clip in {cut.source.clip for cut in cuts}:
-        clip.open(threads=1).close()  # An unplugged disk is better found now than in an hour.
+    indexes = None if channels is None else _indexes(channels)
+    for cut in {cut.source.clip: cut for cut in cuts}.values():
+        # This opens the source, and an unplugged disk is better found now than in an hour.
+        if sound := next(cut.piece().sound(), None):
+            _check_channels(cut.source.name, sound.tracks, indexes or ())
+            for loss in _left_out(sound.tracks, mixes_defaults=chosen.mixes_sound and not indexes):
+                warn(f"{cut.source.name}: {loss}")
     done, total = Fraction(0), sum(cut.end - cut.start for cut in cuts)
 
     def write(path: Path, some: Sequence[Cut]) -> None:
-        write_pieces(path, [cut.piece() for cut in some], _shape(some, chosen), advance)
+        write_pieces(path, [cut.piece() for cut in some], _shape(some, chosen, indexes), advance)
 
     def advance(seconds: Fraction) -> None:
         nonlocal done
@@ -97,8 +119,10 @@ def write_clips(
         with folder_written_whole(destination) as folder:
             for file, cut in zip(files, cuts, strict=True):
                 write(folder / file.name, [cut])
-    for file in filter(Path.is_file, files):
-        project.sources.save_exported(file)
+    # The clips are made, even if the project cannot note that they are not new footage.
+    with suppress(SavlError):
+        for file in filter(Path.is_file, files):
+            project.sources.save_exported(file)
     progress("Cutting", float(total), float(total))
     return files
 
@@ -129,11 +153,32 @@ def _codec(name: str, reel: Path | None) -> Codec:
     return codec
 
 
-def _shape(cuts: Sequence[Cut], codec: Codec) -> Shape:
+def _indexes(channels: Iterable[int]) -> set[int]:
+    numbers = set(channels)
+    if not numbers or not all(isinstance(number, int) and number > 0 for number in numbers):
+        raise SavlError("Choose sound channels by their numbers, which start from 1.")
+    return {number - 1 for number in numbers}
+
+
+def _check_channels(name: str, tracks: Sequence[SoundTrack], indexes: Iterable[int]) -> None:
+    count = sum(track.channels for track in tracks)
+    if (last := max(indexes, default=0)) >= count:
+        raise SavlError(f"{name} has no sound channel {last + 1}: its last is {count}.")
+
+
+def _left_out(tracks: Sequence[SoundTrack], *, mixes_defaults: bool) -> Iterator[str]:
+    for number, (track, indexes) in enumerate(channel_ranges(tracks), 1):
+        if not indexes:
+            yield f"sound track {number} cannot be decoded, so it was left out."
+        elif mixes_defaults and not track.default:
+            options = " ".join(f"--channel {index + 1}" for index in indexes)
+            yield f"sound track {number} is not the default, so it was left out ({options})."
+
+
+def _shape(cuts: Sequence[Cut], codec: Codec, channels: set[int] | None) -> Shape:
     """That of most of the running time. Only a single cut has one timecode to keep."""
     seconds: Counter[tuple[int, int, Fraction]] = Counter()
     for cut in cuts:
-        info = cut.source.clip.info
-        seconds[info.width, info.height, info.rate] += round((cut.end - cut.start) * 1000)
+        seconds[*cut.size(), cut.source.clip.info.rate] += round((cut.end - cut.start) * 1000)
     [(commonest, _)] = seconds.most_common(1)
-    return Shape(*commonest, codec, cuts[0].timecode if len(cuts) == 1 else None)
+    return Shape(*commonest, codec, cuts[0].timecode if len(cuts) == 1 else None, channels)

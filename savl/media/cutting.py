@@ -1,29 +1,29 @@
 """Stretches of footage, with their sound, encoded one after another into a file."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
 import av
-import numpy as np
-from av import AudioFrame, AudioStream, VideoFrame, VideoStream
+from av import VideoFrame, VideoStream
 from av.container import OutputContainer
 from av.video.frame import PictureType
 
-from savl.arrays import Floats
 from savl.errors import SavlError
 from savl.files import written_whole
+from savl.media.clip_sound import SoundWriter
 from savl.media.conforming import Conformer, frames_at_rate
 from savl.media.mixing import Mixer
 from savl.media.opening import ffmpeg_url
-from savl.media.sound import SAMPLE_RATE, Sound
+from savl.media.sound import Sound
+from savl.media.sound_tracks import STEREO, SoundTrack
 from savl.media.source import Source
+from savl.media.track_layout import common_tracks, in_tracks
 
 _COLOUR = dict.fromkeys(("colorspace", "color_primaries", "color_trc"), "bt709")
-_CHANNELS = 2
 
 
 class Codec(NamedTuple):
@@ -34,11 +34,19 @@ class Codec(NamedTuple):
     options: dict[str, str]
     sound_encoder: str
     sound_bits_a_second: int = 0
+    mixes_sound: bool = False
+    """Whether its sound is a stereo mix. Otherwise it keeps the source's tracks."""
 
 
 CODECS = {
     "h264": Codec(
-        (".mp4", ".mov"), "libx264", "yuv420p", {"preset": "veryfast", "crf": "18"}, "aac", 256_000
+        (".mp4", ".mov"),
+        "libx264",
+        "yuv420p",
+        {"preset": "veryfast", "crf": "18"},
+        "aac",
+        256_000,
+        mixes_sound=True,
     ),
     "prores": Codec((".mov",), "prores", "yuv422p10le", {"profile": "2"}, "pcm_s24le"),
 }
@@ -53,6 +61,14 @@ class Piece(NamedTuple):
     def frame_count(self, rate: Fraction) -> int:
         return max(round((self.end - self.start) * rate), 1)
 
+    def sound(self) -> Iterator[Sound]:
+        """Its source's blocks, up to the first that reaches its end."""
+        with self.open() as source:
+            for block in source.sound(self.start):
+                yield block
+                if block.end >= self.end:
+                    return
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -63,6 +79,8 @@ class Shape:
     rate: Fraction
     codec: Codec
     timecode: str | None = None
+    channels: Collection[int] | None = None
+    """The indexes of the sound channels to take from each piece, if not the usual ones."""
 
 
 def write_pieces(
@@ -76,7 +94,7 @@ def write_pieces(
         written_whole(path) as draft,
         av.open(ffmpeg_url(draft), "w", options={"movflags": "faststart"}) as container,
     ):
-        reel = _Reel(container, shape, sound=any(map(_has_sound, pieces)))
+        reel = _Reel(container, shape, _tracks_for(pieces, shape))
         if len(pieces) > 1:
             container.set_chapters(list(_chapters(pieces, shape.rate)))
         for piece in pieces:
@@ -87,24 +105,25 @@ def write_pieces(
 
 
 class _Reel:
-    def __init__(self, container: OutputContainer, shape: Shape, *, sound: bool) -> None:
+    def __init__(
+        self, container: OutputContainer, shape: Shape, tracks: tuple[SoundTrack, ...]
+    ) -> None:
+        codec = shape.codec
         self._container = container
-        self._rate = shape.rate
+        self._shape, self._rate, self._tracks = shape, shape.rate, tracks
         self._video = _add_video(container, shape)
-        self._audio = _add_audio(container, shape.codec) if sound else None
-        self._conformer = Conformer(self._video.width, self._video.height, shape.codec.pixel_format)
-        self._frames = self._samples = 0
+        self._sound = SoundWriter(container, tracks, codec.sound_encoder, codec.sound_bits_a_second)
+        self._conformer = Conformer(self._video.width, self._video.height, codec.pixel_format)
+        self._frames = 0
 
     def append(self, source: Source, piece: Piece) -> Iterator[None]:
         """Add a piece, yielding after each frame."""
-        track = _Track(map(Mixer().stereo, source.sound(piece.start)), piece.start)
+        if self._tracks:
+            self._sound.cue(self._in_own_tracks(source.sound(piece.start)), piece.start)
         missing = piece.frame_count(self._rate)
         for frame in frames_at_rate(source, piece.start, self._rate, missing):
             self._add_picture(self._conformer.conformed(frame))
-            if self._audio:
-                # Counted from the top, so that rounding never adds up to a drift.
-                due = round(self._frames / self._rate * SAMPLE_RATE) - self._samples
-                self._add_sound(self._audio, track.take(due))
+            self._sound.write_until(self._frames / self._rate)
             missing -= 1
             yield
         if missing:
@@ -113,8 +132,7 @@ class _Reel:
 
     def finish(self) -> None:
         self._container.mux(self._video.encode())
-        if self._audio:
-            self._container.mux(self._audio.encode())
+        self._sound.finish()
 
     def _add_picture(self, picture: VideoFrame) -> None:
         picture.pts, picture.time_base = self._frames, 1 / self._rate
@@ -122,34 +140,19 @@ class _Reel:
         self._container.mux(self._video.encode(picture))
         self._frames += 1
 
-    def _add_sound(self, stream: AudioStream, samples: Floats) -> None:
-        sound = AudioFrame.from_ndarray(samples, "fltp", "stereo")
-        sound.sample_rate, sound.pts = SAMPLE_RATE, self._samples
-        self._container.mux(stream.encode(sound))
-        self._samples += sound.samples
+    def _in_own_tracks(self, blocks: Iterator[Sound]) -> Iterator[Sound]:
+        channels = self._shape.channels
+        if self._shape.codec.mixes_sound:
+            return map(Mixer(channels).stereo, blocks)
+        return (in_tracks(block.only(channels), self._tracks) for block in blocks)
 
 
-class _Track:
-    """A source's sound as an unbroken run of samples, silent wherever it has none."""
-
-    def __init__(self, blocks: Iterator[Sound], start: Fraction) -> None:
-        self._blocks = ((round((b.time - start) * SAMPLE_RATE), b.samples) for b in blocks)
-        self._block = next(self._blocks, None)
-        self._position = 0
-
-    def take(self, count: int) -> Floats:
-        taken = np.zeros((_CHANNELS, count), np.float32)
-        while self._block:
-            first, samples = self._block
-            offset = first - self._position
-            start, end = max(offset, 0), min(offset + samples.shape[1], count)
-            if start < end:
-                taken[:, start:end] = samples[:, start - offset : end - offset]
-            if end == count:
-                break
-            self._block = next(self._blocks, None)
-        self._position += count
-        return taken
+def _tracks_for(pieces: Sequence[Piece], shape: Shape) -> tuple[SoundTrack, ...]:
+    blocks = (block for piece in pieces for block in piece.sound())
+    if shape.codec.mixes_sound:
+        return (STEREO,) if next(blocks, None) else ()
+    # All of the sound is read, since a broadcast may gain channels at any moment.
+    return common_tracks(dict.fromkeys(block.only(shape.channels).tracks for block in blocks))
 
 
 def _add_video(container: OutputContainer, shape: Shape) -> VideoStream:
@@ -163,18 +166,6 @@ def _add_video(container: OutputContainer, shape: Shape) -> VideoStream:
     if shape.timecode:
         stream.metadata["timecode"] = shape.timecode
     return stream
-
-
-def _add_audio(container: OutputContainer, codec: Codec) -> AudioStream:
-    stream = container.add_stream(codec.sound_encoder, SAMPLE_RATE, layout="stereo")
-    assert isinstance(stream, AudioStream)
-    stream.bit_rate = codec.sound_bits_a_second
-    return stream
-
-
-def _has_sound(piece: Piece) -> bool:
-    with piece.open() as source:
-        return next(source.sound(piece.start), None) is not None
 
 
 def _chapters(pieces: Sequence[Piece], rate: Fraction) -> Iterator[av.container.Chapter]:

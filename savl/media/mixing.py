@@ -8,9 +8,7 @@ import numpy as np
 
 from savl.arrays import Floats
 from savl.media.sound import Sound
-from savl.media.sound_tracks import SAMPLE_RATE, SoundTrack
-
-STEREO = SoundTrack(("FL", "FR"))
+from savl.media.sound_tracks import SAMPLE_RATE, STEREO, SoundTrack, default_channels
 
 _HALF_POWER = math.sqrt(0.5)
 _CENTRE = _HALF_POWER, _HALF_POWER
@@ -55,7 +53,7 @@ class Mixer:
 
     def _gains(self, tracks: Sequence[SoundTrack]) -> Floats:
         """Of shape (2, channels)."""
-        pans = [_PANS.get(speaker, _CENTRE) for track in tracks for speaker in _placed(track)]
+        pans = [_PANS.get(speaker, _CENTRE) for track in tracks for speaker in track.placed]
         wanted = default_channels(tracks) if self._channels is None else self._channels
         heard = [index for index in range(len(pans)) if index in wanted]
         gains = np.zeros((len(pans), 2), np.float32)
@@ -71,17 +69,6 @@ class Mixer:
         reduction = _decaying(_decaying(needed, _RELEASE_DB)[::-1], _ATTACK_DB)[::-1]
         self._reduction_db = reduction[-1]
         return np.asarray(mix * 10 ** (-reduction / 20), np.float32)
-
-
-def default_channels(tracks: Sequence[SoundTrack]) -> list[int]:
-    """The indexes of the channels that are heard unless someone chooses."""
-    flags = (track.default for track in tracks for _ in track.speakers)
-    return [index for index, is_default in enumerate(flags) if is_default]
-
-
-def _placed(track: SoundTrack) -> tuple[str, ...]:
-    """An unlabelled pair is left and right. Other unlabelled channels are in the centre."""
-    return STEREO.speakers if track.speakers == ("", "") else track.speakers
 
 
 def _decaying(peaks: Floats, step: float) -> Floats:

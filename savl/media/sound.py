@@ -1,6 +1,6 @@
 """Sound as blocks of samples that hold every channel of every track, aligned in time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -14,7 +14,7 @@ from av.video.stream import VideoStream
 from savl.arrays import Floats
 from savl.media.opening import Opener, demux
 from savl.media.sound_tracks import SAMPLE_RATE as SAMPLE_RATE
-from savl.media.sound_tracks import SoundTrack, sound_tracks
+from savl.media.sound_tracks import SoundTrack, channel_ranges, sound_tracks
 from savl.media.track_aligner import Block, TrackAligner
 from savl.media.track_aligner import sound_format as sound_format
 
@@ -46,6 +46,16 @@ class Sound:
         skipped = max(int((start - self.time) * SAMPLE_RATE), 0)
         time = self.time + Fraction(skipped, SAMPLE_RATE)
         return replace(self, time=time, samples=self.samples[:, skipped:])
+
+    def only(self, channels: Collection[int] | None) -> Self:
+        """With just the channels at these indexes, or all, and no track that is left empty."""
+        kept = [
+            (track, [index for index in own if channels is None or index in channels])
+            for track, own in channel_ranges(self.tracks)
+        ]
+        samples = self.samples[[index for _, indexes in kept for index in indexes]]
+        tracks = tuple(track.only(len(indexes)) for track, indexes in kept if indexes)
+        return replace(self, samples=samples, tracks=tracks)
 
 
 def read_sound(open_file: Opener, origin: Fraction, start: Fraction) -> Iterator[Sound]:

@@ -1,7 +1,8 @@
 """What a source's sound tracks are, and which of them are heard unless someone chooses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 from av import AudioLayout, AudioStream
 from av.stream import Disposition
@@ -32,6 +33,40 @@ class SoundTrack:
     @property
     def channels(self) -> int:
         return len(self.speakers)
+
+    @property
+    def placed(self) -> tuple[str, ...]:
+        """As `speakers`, but an unlabelled channel alone is mono, and a pair is left and right."""
+        return _USUAL_SPEAKERS.get(self.speakers, self.speakers)
+
+    @property
+    def layout(self) -> str:
+        """FFmpeg's name for it."""
+        return "+".join(self.speakers) if all(self.speakers) else f"{self.channels} channels"
+
+    def only(self, count: int) -> Self:
+        """With this many of its channels. Any that are parted from the rest lose their labels."""
+        return self if count == self.channels else replace(self, speakers=("",) * count)
+
+
+STEREO = SoundTrack(("FL", "FR"))
+_USUAL_SPEAKERS: dict[tuple[str, ...], tuple[str, ...]] = {
+    ("",): ("FC",),
+    ("", ""): STEREO.speakers,
+}
+
+
+def channel_ranges(tracks: Sequence[SoundTrack]) -> Iterator[tuple[SoundTrack, range]]:
+    """Each track, with the indexes of its channels among those of them all."""
+    first = 0
+    for track in tracks:
+        yield track, range(first, first + track.channels)
+        first += track.channels
+
+
+def default_channels(tracks: Sequence[SoundTrack]) -> list[int]:
+    """The indexes of the channels that are heard unless someone chooses."""
+    return [index for track, own in channel_ranges(tracks) if track.default for index in own]
 
 
 def speakers_of(layout: AudioLayout) -> tuple[str, ...]:
