@@ -53,7 +53,7 @@ class ContainerFraming:
 
 
 class Framer:
-    """Crops the pictures that one decoder gives, in order, and attaches each one's geometry.
+    """Crops the pictures that one decoder gives, in order, and works out each one's geometry.
 
     A bitstream states its geometry at a key frame, and that holds until the next. So a picture
     has the same geometry whether it was played to or sought.
@@ -67,7 +67,11 @@ class Framer:
         self._geometry = Geometry(*self._size)
 
     def framed(self, picture: VideoFrame) -> VideoFrame:
-        """The same picture, ready for `geometry_of`."""
+        picture.opaque = self.geometry_of(picture)
+        return picture
+
+    def geometry_of(self, picture: VideoFrame) -> Geometry:
+        """Call it once for each picture, before the decoder has gone on to another key frame."""
         size = picture.width, picture.height
         if self._container.crop and size == self._container.size:
             _crop(picture, *self._container.crop)
@@ -78,8 +82,7 @@ class Framer:
             self._geometry = Geometry.stated(
                 picture.width, picture.height, self._pixel_aspect, matrix
             )
-        picture.opaque = self._geometry
-        return picture
+        return self._geometry
 
     def _stated_aspect(self, size: tuple[int, int]) -> Fraction:
         """PyAV gives only the decoder's, which is a few pictures ahead except at a key frame."""
