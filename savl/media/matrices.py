@@ -84,11 +84,11 @@ def unusual_inverse(decoded: VideoFrame) -> Inverse | None:
     return inverse
 
 
-def to_rgb(planes: NDArray[np.uint16], inverse: Inverse) -> Picture:
-    """From three 16-bit planes in limited range."""
-    levels = np.moveaxis(planes, 0, -1) / 256
+def to_rgb(pixels: NDArray[np.uint16], inverse: Inverse) -> Picture:
+    """From 16-bit luma and chroma in limited range, shaped (height, width, 3)."""
+    levels = pixels / 256
     signal = inverse((levels - [16, 128, 128]) / [_LUMA_LEVELS, _CHROMA_LEVELS, _CHROMA_LEVELS])
-    return np.rint(signal.clip(0, 1) * 255).astype(np.uint8, order="C")
+    return np.rint(signal.clip(0, 1) * 255).astype(np.uint8)
 
 
 def _undo(matrix: Doubles, values: Doubles) -> Doubles:
