@@ -31,7 +31,7 @@ def table(entries: Sequence[LogEntry]) -> list[Column]:
     """The cells under each of `COLUMNS`, for one or more entries of one source."""
     clip, blank = entries[0].clip, [""] * len(entries)
     clock = clip.clock
-    label, moved = clock.label, clock.frame(entries[0].shift)
+    label = clock.shifted(entries[0].shift).label
     starts, ends = [e.start for e in entries], [e.end for e in entries]
     first_frames, end_frames = list(map(clock.frame, starts)), list(map(clock.frame, ends))
     live: Sequence[Column] = [blank] * len(_LIVE_COLUMNS)
@@ -42,8 +42,8 @@ def table(entries: Sequence[LogEntry]) -> list[Column]:
         [e.category for e in entries],
         _all_seconds(starts),
         _all_seconds(ends),
-        [label(frame + moved) for frame in first_frames],
-        [label(frame + moved) for frame in end_frames],
+        list(map(label, first_frames)),
+        list(map(label, end_frames)),
         first_frames,
         end_frames,
         [e.made_by for e in entries],

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from savl.errors import SavlError
 from savl.media.timecode import Clock
+from savl.typed import in_ascii
 
 type When = str | Fraction | float | None
 
@@ -20,8 +21,8 @@ class Window(NamedTuple):
 
 def window(first: When, last: When, clock: Clock, duration: Fraction) -> Window:
     """Timecodes are times of day, and both the span and the source may run through midnight."""
-    midnight = Clock(clock.rate, "00:00:00;00" if clock.drop_frame else None)
-    day = midnight.parse(midnight.label(-1)) + 1 / clock.rate
+    midnight = Clock(clock.label_rate, "00:00:00;00" if clock.drop_frame else None)
+    day = clock.labels_in_a_day / clock.label_rate
 
     def read(when: When) -> Fraction | None:
         if when is None or isinstance(when, Fraction):
@@ -29,8 +30,9 @@ def window(first: When, last: When, clock: Clock, duration: Fraction) -> Window:
         time = midnight.parse(when if isinstance(when, str) else f"{when:f}")
         if not _is_timecode(when):
             return time
-        time -= clock.start_frame / clock.rate
-        return time + day if time + day <= duration else time
+        labels = midnight.frame(time) - clock.start_frame
+        next_day = clock.time_of(labels + clock.labels_in_a_day)
+        return next_day if next_day <= duration else clock.time_of(labels)
 
     start, end = read(first), read(last)
     if start is None or end is None or start < end:
@@ -43,4 +45,5 @@ def window(first: When, last: When, clock: Clock, duration: Fraction) -> Window:
 
 
 def _is_timecode(when: When) -> bool:
-    return isinstance(when, str) and when.replace(";", ":").count(":") == _SEPARATORS_IN_A_TIMECODE
+    text = in_ascii(when) if isinstance(when, str) else ""
+    return text.replace(";", ":").count(":") == _SEPARATORS_IN_A_TIMECODE

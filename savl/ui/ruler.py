@@ -13,7 +13,7 @@ def ticks(clock: Clock, span: Span, most: int) -> list[tuple[float, str]]:
     >>> ticks(Clock(Fraction(25), "09:59:58:00"), Span(Fraction(0), Fraction(10)), most=2)
     [(-3.0, '09:59:55:00'), (2.0, '10:00:00:00'), (7.0, '10:00:05:00')]
     """
-    length = span.end - span.start
+    clock, length = clock.for_editors, span.end - span.start
     step = clock.base * next((s for s in _STEP_SECONDS if s * most >= length), int(length))
     first = clock.frame(span.start)
     first -= (clock.start_frame + first) % step

@@ -83,7 +83,7 @@ def ticks(source: SourceLog) -> list[str]:
     times = [clip.info.duration * step / _TICKS for step in range(_TICKS + 1)]
     if clip.album:
         return [str(clip.album.number_at(time) + 1) for time in times]
-    return [clip.clock.timecode(time + source.shift) for time in times]
+    return list(map(clip.clock.shifted(source.shift).timecode, times))
 
 
 def _united(in_order: Iterable[_Span]) -> Iterator[_Span]:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from savl.errors import SavlError
 from savl.media.timecode import Clock
+from savl.typed import in_ascii
 
 _SECONDS_IN_A_DAY = 24 * 60 * 60
 
@@ -14,8 +15,9 @@ def read_offset(offset: str | Fraction | float, clock: Clock) -> Fraction:
     >>> read_offset("-00:00:01:05", Clock(Fraction(25), "10:00:00:00"))
     Fraction(-6, 5)
     """
-    text = (offset if isinstance(offset, str) else f"{float(offset):f}").strip()
-    size = _from_zero(clock).parse(text[1:] if text.startswith(("+", "-")) else text)
+    text = in_ascii(offset if isinstance(offset, str) else f"{float(offset):f}")
+    clock = _from_zero(clock)
+    size = clock.parse(text[1:] if text.startswith(("+", "-")) else text)
     if size >= _SECONDS_IN_A_DAY:
         raise SavlError("An offset must be less than a day.")
     return (-1 if text.startswith("-") else 1) * clock.frame(size) / clock.rate
@@ -31,4 +33,4 @@ def write_offset(offset: Fraction, clock: Clock) -> str:
 
 
 def _from_zero(clock: Clock) -> Clock:
-    return Clock(clock.rate, "00:00:00;00" if clock.drop_frame else None)
+    return Clock(clock.label_rate, "00:00:00;00" if clock.drop_frame else None)
