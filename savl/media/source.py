@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Protocol, Self
+from typing import Literal, Protocol, Self
 
 from savl.media.frame import Frame
 from savl.media.sound import Sound
+
+type FieldOrder = Literal["upper", "lower"]
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,15 @@ class MediaInfo:
         anamorphic: How the picture is stored, if it is stretched sideways for display.
         sound_tracks: The channels in each sound stream, in the file's order. Empty if unknown.
         picture_delay: The seconds that a player has played when it shows the first picture.
+        timecode_in_video: Whether only the coded pictures of a MOV or MP4 give the timecode.
+            Final Cut Pro does not read it there either.
+        timecode_seconds: Where a QuickTime timecode track puts the first picture, if the label
+            says otherwise: beyond 24 hours, or at a rate that is not the label's.
+        timecode_fault: Why the file's timecode cannot be read, if it has one that cannot.
+        reel_name: The tape or card that the file says it came from.
+        field_order: Which field is shown first, if the picture is interlaced.
+        flipped: Whether the stored picture is flipped left to right for display.
+        rotation: The degrees clockwise by which it is then turned: 0, 90, 180 or 270.
     """
 
     width: int
@@ -48,10 +59,22 @@ class MediaInfo:
     anamorphic: Anamorphic | None = None
     sound_tracks: tuple[int, ...] = ()
     picture_delay: Fraction = Fraction(0)
+    timecode_in_video: bool = False
+    timecode_seconds: Fraction | None = None
+    timecode_fault: str | None = None
+    reel_name: str | None = None
+    field_order: FieldOrder | None = None
+    flipped: bool = False
+    rotation: int = 0
 
     @property
     def stored_width(self) -> int:
         return self.anamorphic.width if self.anamorphic else self.width
+
+    @property
+    def channels_by_track(self) -> tuple[int, ...]:
+        """As `sound_tracks`, or if those are unknown, one track that has every channel."""
+        return tuple(filter(None, self.sound_tracks or [self.sound_channels]))
 
 
 class Source(Protocol):
