@@ -6,8 +6,7 @@ from savl.export.avid import warn_of_utf8
 from savl.export.batches import encoded
 from savl.export.formats import Files
 from savl.export.log import Log
-from savl.export.naming import distinct
-from savl.export.reels import Reel, grouped, rate_name, reels
+from savl.export.reels import Reel, grouped, rate_name, reels, tape_names
 from savl.export.text import one_line, title
 from savl.media.source import MediaInfo
 
@@ -23,10 +22,9 @@ _WIDEST_NAMED_FORMAT = 1920
 
 def render(log: Log) -> Files:
     every = reels(log)
-    tapes = distinct((reel.name for reel in every), _LONGEST_TAPE)
-    tape_of = {reel.name: tape for reel, tape in zip(every, tapes, strict=True)}
+    tape_of = tape_names(every, lambda reel: reel.info.reel_name or reel.name, _LONGEST_TAPE)
     marked = [reel for reel in every if reel.markers] or every[:1]
-    groups, files = grouped(marked, lambda reel: rate_name(reel.info.rate)), {}
+    groups, files = grouped(marked, lambda reel: rate_name(reel.rate)), {}
     for rate, alike in groups.items():
         rows = (_rows(reel, tape_of[reel.name]) for reel in alike)
         name = log.stem if len(groups) == 1 else f"{log.stem} {rate} fps"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from savl.export.batches import encoded
 from savl.export.formats import Files
 from savl.export.log import Log
-from savl.export.reels import Reel, colours, marked_reels
+from savl.export.reels import Reel, colours, marked_reels, warn_of_rates
 from savl.export.text import caption, captions_until, one_line
 
 _PALETTE = ("yellow", "cyan", "green", "magenta", "blue", "red")
@@ -13,8 +13,9 @@ _NO_OPERATOR = "SAVL"
 
 
 def render(log: Log) -> Files:
-    colour = colours(log, _PALETTE, "white")
-    files = {reel.name: encoded(_lines(reel, colour)) for reel in marked_reels(log)}
+    reels, colour = marked_reels(log), colours(log, _PALETTE, "white")
+    files = {reel.name: encoded(_lines(reel, colour)) for reel in reels}
+    warn_of_rates(log, reels)
     warn_of_utf8(log, files.values())
     return files or {log.stem: b""}
 

@@ -15,15 +15,16 @@ _MILLISECONDS = [f"{number:03}" for number in range(_MS_IN_A_SECOND)]
 
 
 def cues(reel: Reel) -> Iterator[Cue]:
-    """In order, and in the file's own time: nominal frames would drift if its rate varies."""
-    offset, is_take = reel.start, reel.start != 0
-    length = _milliseconds(reel.duration)
-    last_frame = max(0, _milliseconds(reel.duration - 1 / reel.info.rate))
-    latest = 0
+    """In order, and in a player's time: nominal frames would drift if the file's rate varies."""
+    delay = reel.info.picture_delay
+    offset, is_offset = delay - reel.start, delay != reel.start
+    latest = first = _milliseconds(delay)
+    length = _milliseconds(delay + reel.duration)
+    last_frame = max(first, _milliseconds(delay + reel.duration - 1 / reel.info.rate))
     for entry in reel.markers.entries:
-        start = _milliseconds(entry.start - offset if is_take else entry.start)
-        end = _milliseconds(entry.end - offset if is_take else entry.end)
-        if not 0 <= start < end <= length:
+        start = _milliseconds(entry.start + offset if is_offset else entry.start)
+        end = _milliseconds(entry.end + offset if is_offset else entry.end)
+        if not first <= start < end <= length:
             start = max(start if start < length else last_frame, latest)
             end = max(min(end, length), start + 1)
         latest = start

@@ -3,12 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import partial
 
 from savl.export.formats import Files
 from savl.export.log import Log
-from savl.export.naming import distinct
-from savl.export.reels import Reel, counting, grouped, marked_reels
+from savl.export.reels import Reel, counting, grouped, marked_reels, tape_names, warn_of_rates
 from savl.export.text import caption, one_line
 from savl.media.timecode import Clock
 from savl.project.entries import Origin
@@ -17,6 +15,8 @@ EVENT_NUMBERS = [f"{number:03}" for number in range(1, 1000)]
 
 _LONGEST_REEL_NAME = 8
 _LONGEST_TITLE = 70
+_MOST_CHANNELS = 4
+_USABLE_REEL_NAME = re.compile(r"[\w-]+", re.ASCII)
 _NOT_IN_A_REEL_NAME = re.compile(r"[^A-Z0-9]+")
 _MEANS_NO_REEL = re.compile(r"(BL|BLK|BLACK|BARS|AX)$")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -24,8 +24,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 
 def render(log: Log) -> Files:
     reels = marked_reels(log)
-    tapes = distinct(map(_reel_name, reels), _LONGEST_REEL_NAME)
-    tape_of = {reel.name: tape for reel, tape in zip(reels, tapes, strict=True)}
+    tape_of = tape_names(reels, _reel_name, _LONGEST_REEL_NAME)
     groups, files = grouped(reels, counting), {}
     for way, alike in groups.items():
         stem = log.stem if len(groups) == 1 else f"{log.stem} {way}"
@@ -33,6 +32,9 @@ def render(log: Log) -> Files:
         for number, events in enumerate(lists, 1):
             name = stem if len(lists) == 1 else f"{stem} part {number:0{len(str(len(lists)))}}"
             files[name] = heading(_ascii(name), drop_frame=alike[0].clock.drop_frame) + events
+    warn_of_rates(log, reels)
+    if any(reel.info.sound_channels > _MOST_CHANNELS for reel in reels):
+        log.warnings.append(f"An EDL names only the first {_MOST_CHANNELS} channels of sound.")
     if any(entry.note and not entry.category for entry in log):
         log.warnings.append("Notes outside every entry are not selects, so they were left out.")
     if not all(map(str.isascii, files.values())):
@@ -54,16 +56,14 @@ def event(number: str, tape: str, source: str, record: str, tracks: str = "V") -
 def _lists(reels: list[Reel], tape_of: dict[str, str]) -> Iterator[str]:
     """Each list's events: as many as can be numbered, and as end before midnight."""
     hour = "01:00:00;00" if reels[0].clock.drop_frame else "01:00:00:00"
-    clock = partial(Clock, reels[0].info.rate)
-    record = clock(hour)
-    room = clock(record.label(-record.start_frame - 1)).start_frame - record.start_frame
+    record = Clock(reels[0].rate, hour)
+    room = record.labels_in_a_day - 1 - record.start_frame
     events: list[str] = []
     used, record_in = 0, hour
     for reel in reels:
         tape, label = tape_of[reel.name], reel.clock.label
         tracks = ("V", "B", "AA/V")[min(reel.info.sound_channels, 2)]
-        origin = f"* FROM CLIP NAME: {one_line(reel.path.name)}\r\n"
-        origin += f"* FROM FILE: {reel.offline_path.as_uri()}\r\n"
+        origin = "".join(f"{line}\r\n" for line in _lines_after_an_event(reel, tape))
         for start, end, entry in reel.markers:
             if not entry.category or entry.origin is Origin.GAP:
                 continue
@@ -80,8 +80,20 @@ def _lists(reels: list[Reel], tape_of: dict[str, str]) -> Iterator[str]:
     yield "".join(events)
 
 
+def _lines_after_an_event(reel: Reel, tape: str) -> Iterator[str]:
+    """What the event's own line has no room for."""
+    if beyond_two := range(3, min(reel.info.sound_channels, _MOST_CHANNELS) + 1):
+        yield f"AUD  {'    '.join(map(str, beyond_two))}"
+    yield f"* FROM CLIP NAME: {one_line(reel.path.name)}"
+    yield f"* FROM FILE: {reel.offline_path.as_uri()}"
+    if reel.info.reel_name not in (None, tape):
+        yield f"FINAL CUT PRO REEL: {reel.info.reel_name} REPLACED BY: {tape}"
+
+
 def _reel_name(reel: Reel) -> str:
-    name = _NOT_IN_A_REEL_NAME.sub("_", _ascii(reel.name).upper()).strip("_")
+    name = reel.info.reel_name or ""
+    if not _USABLE_REEL_NAME.fullmatch(name):
+        name = _NOT_IN_A_REEL_NAME.sub("_", _ascii(name or reel.name).upper()).strip("_")
     return f"R_{name}" if not name or _MEANS_NO_REEL.match(name) else name
 
 

@@ -14,6 +14,7 @@ from savl.project.categories import MAX_CATEGORIES
 from savl.project.entries import Origin
 
 _STARS_OF_A_FAVOURITE = 4
+_REEL_KEY = "com.apple.proapps.studio.reel"
 
 
 def render(log: Log) -> bytes:
@@ -26,7 +27,7 @@ def render(log: Log) -> bytes:
     numbered = list(enumerate(map(_as_final_cut_reads, clips), 1))
     return encoded(
         [f'{XML_DECLARATION}<!DOCTYPE fcpxml>\n<fcpxml version="1.10">\n  <resources>'],
-        starmap(_resources, numbered),
+        *starmap(_resources, numbered),
         [f'  </resources>\n  <event name="{xml(log.title)}">'],
         *starmap(_clip, numbered),
         ["  </event>\n</fcpxml>"],
@@ -35,36 +36,51 @@ def render(log: Log) -> bytes:
 
 
 def _as_final_cut_reads(reel: Reel) -> Reel:
-    """It does not see the timecode that Sony's cameras keep in a track of their own."""
-    return replace(reel, own_clock=Clock(reel.info.rate)) if reel.info.timecode_in_rtmd else reel
+    """It does not see a timecode in Sony's own track, or in the coded pictures."""
+    is_unseen = reel.info.timecode_in_rtmd or reel.info.timecode_in_video
+    return replace(reel, own_clock=Clock(reel.rate)) if is_unseen else reel
 
 
-def _resources(number: int, reel: Reel) -> str:
-    info, channels = reel.info, reel.info.sound_channels
-    sound = f' hasAudio="1" audioSources="1" audioChannels="{channels}"' if channels else ""
+def _first_frame(reel: Reel) -> int:
+    """It takes a timecode track for a time, whatever the track's labels say."""
+    seconds = reel.info.timecode_seconds
+    return reel.own_clock.start_frame if seconds is None else reel.own_clock.frame(seconds)
+
+
+def _resources(number: int, reel: Reel) -> Iterator[str]:
+    info, tracks = reel.info, reel.info.channels_by_track
+    sound = f' audioSources="{len(tracks)}" audioChannels="{sum(tracks)}"'
+    sound = f' hasAudio="1"{sound}' if tracks else ""
     pixel = info.anamorphic.pixel_aspect if info.anamorphic else None
     stretch = f' paspH="{pixel.numerator}" paspV="{pixel.denominator}"' if pixel else ""
-    return (
-        f'    <format id="f{number}" frameDuration="{info.rate.denominator}/{info.rate.numerator}s"'
-        f' width="{info.stored_width}" height="{info.height}"{stretch}/>\n'
-        f'    <asset id="a{number}" {_extent(number, reel)} hasVideo="1"{sound}>\n'
-        f'      <media-rep kind="original-media" src="{reel.offline_path.as_uri()}"/>\n'
-        "    </asset>"
+    fields = f' fieldOrder="{info.field_order} first"' if info.field_order else ""
+    yield (
+        f'    <format id="f{number}" frameDuration="{reel.rate.denominator}/{reel.rate.numerator}s"'
+        f'{fields} width="{info.stored_width}" height="{info.height}"{stretch}/>'
     )
+    yield f'    <asset id="a{number}" {_extent(number, reel)} hasVideo="1"{sound}>'
+    yield f'      <media-rep kind="original-media" src="{reel.offline_path.as_uri()}"/>'
+    yield from _metadata(reel)
+    yield "    </asset>"
+
+
+def _metadata(reel: Reel) -> Iterator[str]:
+    if name := reel.info.reel_name:
+        yield f'      <metadata><md key="{_REEL_KEY}" value="{xml(name)}"/></metadata>'
 
 
 def _extent(number: int, reel: Reel) -> str:
-    ticks, scale = reel.info.rate.denominator, reel.info.rate.numerator
+    ticks, scale = reel.rate.denominator, reel.rate.numerator
     return (
         f'name="{xml(reel.name)}" format="f{number}" '
-        f'start="{reel.own_clock.start_frame * ticks}/{scale}s" '
+        f'start="{_first_frame(reel) * ticks}/{scale}s" '
         f'duration="{reel.frames * ticks}/{scale}s"'
     )
 
 
 def _clip(number: int, reel: Reel) -> Iterator[str]:
-    first, counting = reel.own_clock.start_frame, "DF" if reel.own_clock.drop_frame else "NDF"
-    ticks, scale = reel.info.rate.denominator, f"/{reel.info.rate.numerator}s"
+    first, counting = _first_frame(reel), "DF" if reel.own_clock.drop_frame else "NDF"
+    ticks, scale = reel.rate.denominator, f"/{reel.rate.numerator}s"
     yield f'    <asset-clip ref="a{number}" {_extent(number, reel)} tcFormat="{counting}">'
     for start, end, entry in reel.markers:
         span = f'start="{(first + start) * ticks}{scale}" duration="{(end - start) * ticks}{scale}"'
@@ -75,6 +91,7 @@ def _clip(number: int, reel: Reel) -> Iterator[str]:
         yield f'      <keyword {span} value="{_keywords(entry.keywords)}"{note}/>'
         if entry.rating >= _STARS_OF_A_FAVOURITE:
             yield f'      <rating name="{xml(entry.category)}" {span} value="favorite"/>'
+    yield from _metadata(reel)
     yield "    </asset-clip>"
 
 

@@ -12,6 +12,7 @@ from savl.export.log import Log, LogEntry
 from savl.export.naming import shared_folder
 from savl.export.reels import Marker, Reel, reels
 from savl.export.text import details, one_line, title
+from savl.media.timecode import Clock
 
 _LOCAL_FILES = "/data/local-files/?d="
 
@@ -29,11 +30,22 @@ def _task(reel: Reel, root: Path, comma: str) -> Iterator[str]:
     video = _LOCAL_FILES + quote(os.fsencode(below))
     yield f'{comma}\n{{"data":{{"video":{quoted(video)},"name":{quoted(reel.name)},'
     yield f'"frame_rate":{float(reel.info.rate)}}},"annotations":['
-    yield from _result("", (each for each in reel.markers if each[2].made_by == "operator"))
+    yield from _result("", _as_played(reel, "operator"))
     yield '],"predictions":['
-    found = (each for each in reel.markers if each[2].made_by == "auto")
-    yield from _result('"model_version":"SAVL",', found)
+    yield from _result('"model_version":"SAVL",', _as_played(reel, "auto"))
     yield "]}"
+
+
+def _as_played(reel: Reel, made_by: str) -> Iterator[Marker]:
+    """Its frames are a browser's time multiplied by the file's own rate."""
+    markers = (each for each in reel.markers if each[2].made_by == made_by)
+    delay, frame = reel.info.picture_delay, Clock(reel.info.rate).frame
+    if not delay and reel.rate == reel.info.rate:
+        yield from markers
+        return
+    for start, end, entry in markers:
+        first, beyond = (frame(delay + edge / reel.rate) for edge in (start, end))
+        yield first, max(beyond, first + 1), entry
 
 
 def _result(fields: str, markers: Iterable[Marker]) -> Iterator[str]:

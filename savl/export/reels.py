@@ -1,6 +1,7 @@
 """The log as an editor meets it: frames marked in the files that they open.
 
-A video file is one reel. A live recording is a reel for each take.
+A video file is one reel. A live recording is a reel for each take. A reel's frames are its
+timecode's, so a source at 12.5 frames a second, which no editor offers, is counted at 25.
 """
 
 from bisect import bisect_left, bisect_right
@@ -10,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import cycle, pairwise
 from pathlib import Path
+from sys import maxsize
 
 from savl.errors import SavlError
 from savl.export.log import Log, LogEntry, SourceLog
@@ -71,6 +73,11 @@ class Reel:
     """In order of their starts, and all inside the reel."""
 
     @property
+    def rate(self) -> Fraction:
+        """Of the frames that it is counted in."""
+        return self.clock.rate
+
+    @property
     def offline_path(self) -> Path:
         """For a format that must name a file: its own, or else one that is not there."""
         return self.path if self.linked else self.path.with_stem(f"{self.name}_offline")
@@ -102,9 +109,10 @@ def filmed(log: Log) -> list[SourceLog]:
 def whole(source: SourceLog) -> Reel:
     """A source as one reel, gaps and all."""
     clip = source.clip
-    frame, frames = clip.clock.frame, max(1, clip.clock.frame(clip.info.duration))
-    starts = [frame(entry.start) for entry in source.entries]
-    ends = [frame(entry.end) for entry in source.entries]
+    frame, labels_to = clip.clock.frame, clip.clock.labels_to
+    frames = max(1, labels_to(frame(clip.info.duration)))
+    starts = [labels_to(frame(entry.start)) for entry in source.entries]
+    ends = [labels_to(frame(entry.end)) for entry in source.entries]
     for index, (start, end) in enumerate(zip(starts, ends, strict=True)):
         if not start < end <= frames:
             starts[index], ends[index] = _fit(start, end, frames)
@@ -116,8 +124,8 @@ def whole(source: SourceLog) -> Reel:
         Fraction(0),
         clip.info.duration,
         frames,
-        clip.clock.shifted(source.shift),
-        Clock(clip.info.rate, clip.probed.start_timecode),
+        clip.clock.shifted(source.shift).for_editors,
+        Clock(clip.info.rate, clip.probed.start_timecode).for_editors,
         Markers(starts, ends, source.entries),
     )
 
@@ -180,7 +188,7 @@ def rate_name(rate: Fraction) -> str:
 
 def counting(reel: Reel) -> str:
     """How its timecode counts, of which a list or a sequence has only one way."""
-    return f"{rate_name(reel.info.rate)} fps{' DF' if reel.clock.drop_frame else ''}"
+    return f"{rate_name(reel.rate)} fps{' DF' if reel.clock.drop_frame else ''}"
 
 
 def colours[Colour](log: Log, palette: Sequence[Colour], plain: Colour) -> dict[str, Colour]:
@@ -188,8 +196,37 @@ def colours[Colour](log: Log, palette: Sequence[Colour], plain: Colour) -> dict[
     return defaultdict(lambda: plain, zip(log.categories, cycle(palette)))
 
 
-def warn_of_own_timecodes(log: Log, reels: Iterable[Reel]) -> None:
+def tape_names(reels: Sequence[Reel], fit: Callable[[Reel], str], longest: int) -> dict[str, str]:
+    """By reel's name: a tape's, shared only by reels whose files say that they share one.
+
+    Args:
+        fit: Gives a reel's tape in the characters that the format allows.
+    """
+    # Stated names come first, so that no file's name displaces one, and short ones before long.
+    ordered = sorted(reels, key=lambda r: len(r.info.reel_name) if r.info.reel_name else maxsize)
+    wanted = {reel.info.reel_name or reel.path / reel.name: fit(reel) for reel in ordered}
+    given = dict(zip(wanted, distinct(wanted.values(), longest), strict=True))
+    return {reel.name: given[reel.info.reel_name or reel.path / reel.name] for reel in reels}
+
+
+def warn_of_rates(log: Log, reels: Iterable[Reel]) -> None:
+    """For a format that does not say at what rate its timecodes count."""
+    log.warnings.extend(
+        f"No timecode counts {rate_name(own)} frames a second, so such footage is counted at "
+        f"{rate_name(rate)}. Give the timeline that rate."
+        for own, rate in dict.fromkeys((reel.info.rate, reel.rate) for reel in reels)
+        if own != rate
+    )
+
+
+def warn_of_own_timecodes(log: Log, reels: Sequence[Reel]) -> None:
     """For a format whose editor refuses a file that has another timecode than the stated one."""
+    log.warnings.extend(
+        f"This format names {reel.name} by the file's own timecode, which cannot be read: "
+        f"{reel.info.timecode_fault}."
+        for reel in reels
+        if reel.info.timecode_fault and reel.info.start_timecode
+    )
     if any(reel.clock.start_frame != reel.own_clock.start_frame for reel in reels):
         log.warnings.append(
             "This format names each file by the file's own timecode, so shifts and overrides are "

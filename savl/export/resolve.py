@@ -8,7 +8,7 @@ from savl.errors import SavlError
 from savl.export.batches import encoded
 from savl.export.edl import EVENT_NUMBERS, event, heading
 from savl.export.log import Log
-from savl.export.reels import Reel, colours, filmed, whole
+from savl.export.reels import Reel, colours, filmed, warn_of_rates, whole
 from savl.export.text import captions_until, details, one_line, title
 
 _PALETTE = (
@@ -31,6 +31,7 @@ def render(log: Log) -> bytes:
         return heading(log.title, drop_frame=False).encode()
     reel, colour = whole(logged[0]), colours(log, _PALETTE, "Cream")
     clock = reel.clock
+    warn_of_rates(log, [reel])
     if not _USUAL_START.match(clock.label(0)):
         log.warnings.append(f"In Resolve, set the timeline's start timecode to {clock.label(0)}.")
     return encoded([heading(reel.name, drop_frame=clock.drop_frame)], _events(reel, colour))

@@ -29,15 +29,21 @@ RESOLVE_MARKER = re.compile(
 FCPXML_RULES = {
     "fcpxml": ("resources (event )*", "version", "version"),
     "resources": ("((asset|format) )*", "", ""),
-    "format": ("", "id name frameDuration width height paspH paspV", "id"),
+    "format": ("", "id name frameDuration fieldOrder width height paspH paspV", "id"),
     "asset": (
-        "(media-rep )+",
+        "(media-rep )+(metadata )?",
         "id name start duration hasVideo format hasAudio audioSources audioChannels",
         "id",
     ),
     "media-rep": ("", "kind src", "src"),
+    "metadata": ("(md )*", "", ""),
+    "md": ("", "key value", "key"),
     "event": ("(asset-clip )*", "name", ""),
-    "asset-clip": ("((marker|rating|keyword) )*", "ref name start duration format tcFormat", "ref"),
+    "asset-clip": (
+        "((marker|rating|keyword) )*(metadata )?",
+        "ref name start duration format tcFormat",
+        "ref",
+    ),
     "keyword": ("", "start duration value note", "value"),
     "marker": ("", "start duration value note", "start value"),
     "rating": ("", "name start duration value note", "value"),
@@ -117,7 +123,7 @@ def read_fcpxml(text, *_):
         frame = Fraction(resources[asset.get("format")].get("frameDuration").removesuffix("s"))
         first, frames = _whole_frames(asset, frame)
         assert _whole_frames(clip, frame) == (first, frames)
-        for each in clip:
+        for each in clip.iterfind("*[@start]"):
             start, length = _whole_frames(each, frame)
             assert first <= start < start + length <= first + frames
             if each.tag != "rating":

@@ -105,11 +105,6 @@ def test_an_edl_counts_in_one_way_so_there_is_one_for_each():
     assert b"00:01:00:00 00:01:00:07" in lists["day 29.97 fps.edl"]
 
 
-def test_premiere_refuses_a_rate_that_it_would_round():
-    with pytest.raises(SavlError, match=r"12\.5 frames a second of a\.mov"):
-        files("premiere", log_of(entry(clip(rate=PAL / 2), "cat", 0, 5)))
-
-
 @pytest.mark.parametrize("format", READERS)
 def test_a_shift_moves_timecodes_but_never_a_marker_off_its_picture(format):
     log = log_of(entry(clip(timecode="10:00:00:00"), "cat", 100, 110, shift=Fraction(-2)))
