@@ -25,14 +25,22 @@ _FIELD_ORDERS: dict[int, FieldOrder] = {2: "upper", 3: "lower", 4: "upper", 5: "
 def with_metadata(info: MediaInfo, path: Path, video: VideoStream, first: VideoFrame) -> MediaInfo:
     """The facts that were measured, with those that the file and its first picture state."""
     reel = next(tags_named(video, *_REEL_TAGS), None)
-    geometry = Geometry.of(first, None)
+    info = with_orientation(info, Geometry.of(first, None))
     return replace(
         with_timecode(info, path, video, first),
         reel_name=reel and _printable(reel),
         field_order=field_order(video, first),
-        flipped=geometry.transposed ^ geometry.mirrored ^ geometry.upside_down,
-        rotation=_rotation(geometry),
     )
+
+
+def with_orientation(info: MediaInfo, geometry: Geometry) -> MediaInfo:
+    """With the steps that set a picture upright, as editors take them: a flip and then a turn."""
+    if geometry.transposed:
+        rotation = 90 if geometry.mirrored else 270
+    else:
+        rotation = 180 if geometry.upside_down else 0
+    flipped = geometry.transposed ^ geometry.mirrored ^ geometry.upside_down
+    return replace(info, flipped=flipped, rotation=rotation)
 
 
 def stated_timecode(video: VideoStream, rate: Fraction) -> str | None:
@@ -66,10 +74,3 @@ def field_order(video: VideoStream, picture: VideoFrame) -> FieldOrder | None:
 
 def _printable(tag: str) -> str:
     return "".join(each if each.isprintable() else "\N{REPLACEMENT CHARACTER}" for each in tag)
-
-
-def _rotation(geometry: Geometry) -> int:
-    """The degrees clockwise that set a picture upright, after any flip from left to right."""
-    if geometry.transposed:
-        return 90 if geometry.mirrored else 270
-    return 180 if geometry.upside_down else 0
