@@ -1,6 +1,6 @@
 """Compressed pictures that outlive the connection they came by, and how to decode them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import cast
 
@@ -28,6 +28,10 @@ class Coding:
     """The key frame's own."""
     tag: str | None = None
     """What a file is to call the codec, if not what FFmpeg would."""
+
+    def continues(self, earlier: Coding) -> bool:
+        """Whether a file of an earlier coding can hold these pictures, if only for reference."""
+        return earlier == replace(self, geometry=earlier.geometry, rate=earlier.rate)
 
     @property
     def period(self) -> int:

@@ -40,6 +40,9 @@ class Coder(Protocol):
     def code(self, packet: Packet, heard: float) -> Iterator[Coded]:
         """The pictures in a packet, with timestamps that still count by the sender's clock."""
 
+    def request_key_frame(self) -> None:
+        """Make the next picture one, if that is possible."""
+
     def add_stream(self, container: OutputContainer, coding: Coding) -> Stream:
         """Make room for these pictures in a file."""
 
@@ -70,12 +73,17 @@ class Copier:
             self._tag = None
         yield replace(coded, coding=self._inspect(coded)) if packet.is_keyframe else coded
 
+    def request_key_frame(self) -> None:
+        """Only the sender can make one."""
+
     def add_stream(self, container: OutputContainer, coding: Coding) -> Stream:
         stream = container.add_stream_from_template(self._connection.video, opaque=True)
-        stream.width, stream.height = coding.stored_size
-        stream.codec_context.extradata = coding.headers
+        context = stream.codec_context
+        context.width, context.height = coding.stored_size
+        # The timecode track is lost with a rate such as 90,000, which some senders state.
+        context.extradata, context.framerate = coding.headers, coding.rate
         if coding.tag:
-            stream.codec_context.codec_tag = coding.tag
+            context.codec_tag = coding.tag
         return stream
 
     def _changes_parameters(self, coded: Coded) -> bool:
@@ -131,6 +139,9 @@ class Encoder:
                 for encoded in encoder.encode(self._converted(picture, coding)):
                     key = replace(coding, timecode=picture.metadata.get("timecode"))
                     yield Coded(bytes(encoded), turn, turn, key if encoded.is_keyframe else None)
+
+    def request_key_frame(self) -> None:
+        self._open = None
 
     def add_stream(self, container: OutputContainer, coding: Coding) -> Stream:
         width, height = coding.stored_size

@@ -13,6 +13,7 @@ from av import AudioFrame
 from av.stream import Discard
 
 from savl.errors import SavlError
+from savl.media.live import clock
 from savl.media.live.address import Address
 from savl.media.live.microphone import Microphone
 from savl.media.live.opening import ANALYSED_SECONDS, open_address
@@ -32,9 +33,11 @@ _MOST_FAILED_READS_IN_A_ROW = 100
 class Arrival:
     packet: AnyPacket
     heard: float
-    """When it came, by `time.monotonic`."""
+    """When it came, by `clock.now`."""
     samples: Sequence[AudioFrame] = ()
     """What a packet of sound decodes to."""
+    follows_sleep: bool = False
+    """Whether it is the first picture since the computer woke."""
 
 
 class Connection:
@@ -49,7 +52,7 @@ class Connection:
     def __init__(self, address: Address, *, sound: bool) -> None:
         self.address = address
         self.reached_end = False
-        self.sound: SoundWatch | None = None
+        self.sounds: list[SoundWatch] = []
         self._microphone: Microphone | None = None
         self._mute_because: str | None = None
         self._held = ExitStack()
@@ -62,8 +65,9 @@ class Connection:
             self.is_finished = bool(container.duration if self.is_playlist else container.size)
             if sound:
                 self._find_sound()
+            self._watches: dict[object, SoundWatch] = {each.stream: each for each in self.sounds}
             for stream in container.streams:
-                if stream is not self.video and not (self.sound and stream is self.sound.stream):
+                if stream is not self.video and stream not in self._watches:
                     stream.discard = Discard.all  # Or every variant of a playlist is fetched.
             self._arrivals = self._read()
             self._opening = deque(self._read_opening())
@@ -81,8 +85,10 @@ class Connection:
     def problem(self) -> str | None:
         """A failure of the sound, which never stops the pictures."""
         cause = self._microphone.problem if self._microphone else self._mute_because
-        if not cause and self.sound and self.sound.is_unusable:
+        if not cause and any(sound.is_unusable for sound in self.sounds):
             cause = "What it sends does not decode, or is seconds away from the picture."
+        if cause and not self._microphone and any(sound.is_coming for sound in self.sounds):
+            return f"{self.address.name} lacks some of its sound. {cause}"
         return cause and f"{self.address.name} has no sound. {cause}"
 
     def arrivals(self) -> Iterator[Arrival]:
@@ -97,14 +103,18 @@ class Connection:
         return nominal_rate(declared, average, self._opening_times, interlaced)
 
     def _find_sound(self) -> None:
-        stream = next((s for s in self._container.streams.audio if s.codec_context), None)
+        """Not that of another programme, or of another of a playlist's variants."""
+        streams = [each for each in self._container.streams.audio if each.codec_context]
+        programme = next((p for p in self._container.programs if self.video in p.streams), None)
+        if programme:
+            streams = [each for each in streams if each in programme.streams]
         if microphone := self.address.microphone:
             try:
                 self._microphone = self._held.enter_context(closing(Microphone(microphone)))
-                stream = self._microphone.stream
+                streams = [self._microphone.stream]
             except SavlError as error:
                 self._mute_because = str(error)
-        self.sound = SoundWatch(stream) if stream else None
+        self.sounds = [SoundWatch(stream) for stream in streams]
 
     def _is_picture(self, arrival: Arrival) -> bool:
         return arrival.packet.stream is self.video and arrival.packet.size > 0
@@ -127,20 +137,23 @@ class Connection:
 
     def _read(self) -> Iterator[Arrival]:
         """Until the picture has gone, even if other streams go on."""
-        seen = time.monotonic()
+        sleep = clock.SleepWatch()
+        seen = time.monotonic()  # Sleep is not silence.
         for packet in self._packets():
-            heard, arrival = time.monotonic(), None
+            now, arrival = time.monotonic(), None
             if packet is not None and packet.stream is self.video:
-                seen, arrival = heard, Arrival(packet, heard)
-                if self.sound:
-                    self.sound.see(packet)
-            elif heard - seen > self.address.silence:
+                has_slept = sleep.has_slept() and not self.is_finished
+                seen, arrival = now, Arrival(packet, clock.now(), follows_sleep=has_slept)
+                for sound in self.sounds:
+                    sound.see(packet)
+            elif now - seen > self.address.silence:
                 return
-            elif packet is not None and self.sound and (samples := self.sound.hear(packet)):
-                arrival = Arrival(packet, heard, samples)
+            elif packet is not None and (watch := self._watches.get(packet.stream)):
+                samples = watch.hear(packet)
+                arrival = Arrival(packet, clock.now(), samples) if samples else None
             if arrival:
                 yield arrival
-                seen += time.monotonic() - heard  # A disk that stalls is not a silent sender.
+                seen += time.monotonic() - now  # A disk that stalls is not a silent sender.
 
     def _packets(self) -> Iterator[AnyPacket | None]:
         """Those of every stream, as PyAV never times out while it passes over some, or None."""

@@ -1,6 +1,7 @@
 """The file that makes a folder of takes one recording."""
 
 from bisect import bisect_right
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
@@ -12,9 +13,10 @@ from pydantic import StringConstraints, TypeAdapter, ValidationError
 
 from savl.errors import SavlError
 from savl.files import written_whole
-from savl.media.file import FileSource
+from savl.media.file import SLACK, FileSource
 from savl.media.limits import check_duration, check_rate, check_size
 from savl.media.source import MediaInfo
+from savl.media.timecode import Clock, time_of_day
 
 FILE_NAME = "recording.json"
 
@@ -27,6 +29,19 @@ class Take:
     end: Fraction
     file: Annotated[str, StringConstraints(pattern=r"^[\w-]+\.mov$")] | None
     """Its name in the folder, or None if it was not recorded."""
+    info: MediaInfo | None = None
+    """Its own facts, less its duration, or None if they have yet to be read from its file."""
+
+    @property
+    def lacks_info(self) -> bool:
+        return self.file is not None and self.info is None
+
+    def with_info(self, folder: Path) -> Self:
+        """With its file's facts if it lacks them, unless the file cannot be read."""
+        if self.file and self.lacks_info:
+            with suppress(SavlError), FileSource(folder / self.file, threads=1) as source:
+                return replace(self, info=replace(source.info, duration=Fraction(0)))
+        return self
 
     def salvaged(self, folder: Path) -> list[Self]:
         """What reached the disk before writing was cut short, and then what did not."""
@@ -37,6 +52,8 @@ class Take:
                     kept += source.frame_at(source.info.duration).end
             except SavlError:
                 pass  # Not even its first fragment was written.
+        if self.end - kept <= SLACK:
+            return [self] if self.start < self.end else []
         parts = replace(self, end=kept), replace(self, start=kept, file=None)
         return [part for part in parts if part.start < part.end]
 
@@ -62,8 +79,9 @@ class Manifest:
             raise SavlError(f"{path} cannot be read: {error.strerror}.") from error
         except ValidationError as error:
             raise SavlError(f"{path} is damaged.") from error
-        check_size(path, manifest.first.width, manifest.first.height)
-        check_rate(path, manifest.first.rate)
+        for info in (manifest.first, *(take.info for take in manifest.takes if take.info)):
+            check_size(path, info.width, info.height)
+            check_rate(path, info.rate)
         check_duration(path, manifest.duration)
         return manifest
 
@@ -75,6 +93,35 @@ class Manifest:
     @property
     def duration(self) -> Fraction:
         return self.takes[-1].end if self.takes else Fraction(0)
+
+    @property
+    def info(self) -> MediaInfo:
+        """The facts of the first picture, with the sound of the take that has most channels."""
+        infos = (self.first, *(take.info for take in self.takes if take.info))
+        fullest = max(infos, key=lambda info: info.sound_channels)
+        return replace(
+            self.first,
+            duration=self.duration,
+            sound_channels=fullest.sound_channels,
+            sound_tracks=fullest.sound_tracks,
+        )
+
+    def info_of(self, take: Take) -> MediaInfo:
+        """The facts of one take, as an editor finds them in its file."""
+        duration = take.end - take.start
+        if take.info:
+            return replace(take.info, duration=duration)
+        timecode = self.timecode(take.start, self.first.rate)
+        return replace(self.first, duration=duration, start_timecode=timecode)
+
+    def timecode(self, time: Fraction, rate: Fraction) -> str:
+        """The label of a time, for a file of this rate."""
+        clock = Clock(self.first.rate, self.first.start_timecode)
+        if rate == clock.rate:
+            return clock.timecode(time)
+        labels_a_second = clock.rate if clock.drop_frame else clock.base
+        reading = timedelta(seconds=float(clock.shifted(time).start_frame / labels_a_second))
+        return time_of_day(datetime.min + reading, rate)
 
     @property
     def gaps(self) -> list[tuple[Fraction, Fraction]]:

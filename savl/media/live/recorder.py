@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from itertools import count
@@ -13,17 +14,20 @@ from uuid import uuid4
 
 from savl.errors import SavlError
 from savl.files import UnwritableError
+from savl.media.live import clock
 from savl.media.live.coded import Coded, Coding
 from savl.media.live.coders import Coder, coder_for
 from savl.media.live.connection import Arrival, Connection
 from savl.media.live.disk import DiskGauge
+from savl.media.live.handover import Handover
 from savl.media.live.manifest import Manifest
 from savl.media.live.restamper import LONGEST_SOUND_LAG, Restamper
 from savl.media.live.rolling import RollingTake
+from savl.media.live.sound_track import TakeSound
 from savl.media.live.take_file import EXTENSION, TakeFile
 from savl.media.live.tape import Tape
 from savl.media.metadata import stated_timecode
-from savl.media.source import MediaInfo
+from savl.media.source import Anamorphic, MediaInfo
 from savl.media.timecode import Clock, time_of_day
 
 LONGEST_TAKE = Fraction(3600)
@@ -32,6 +36,8 @@ SECONDS_BEFORE_RESUMING = 30.0
 """A disk that has failed is tried again this often, if it has room."""
 
 _SECONDS_BETWEEN_SAVES = 0.5
+_ROUNDING = Fraction(1, 500)
+"""Senders that count in milliseconds can seem to overrun a frame by this much."""
 _LONGEST_NAME = 60
 _WARNING_HOURS = 0.5
 
@@ -52,6 +58,8 @@ class Recorder:
         self._take: RollingTake | None = None
         self._ending: RollingTake | None = None
         """The take before, for as long as its sound may still come."""
+        self._handover: Handover | None = None
+        self._has_slept = False
         self._disk = DiskGauge(parent)
         self._began = self._save_due = self._failed = 0.0
         self._bytes = 0
@@ -80,16 +88,18 @@ class Recorder:
     def add(self, connection: Connection, arrival: Arrival) -> None:
         if self._input is None or self._input[0] is not connection:
             self._input = connection, coder_for(connection)
-        if arrival.packet.stream is connection.video:
-            for coded in self._input[1].code(arrival.packet, arrival.heard):
-                self._add_picture(coded, arrival.heard, *self._input)
-        elif take := self._take:
-            self._bytes += arrival.packet.size
-            with self._writing():
-                is_late = take.begins_after(arrival)
-                (self._ending if self._ending and is_late else take).add_sound(arrival)
+        if arrival.packet.stream is not connection.video:
+            self._add_sound(arrival)
+            return
+        coder = self._input[1]
+        if arrival.follows_sleep:
+            self._has_slept = True
+            coder.request_key_frame()
+        for coded in coder.code(arrival.packet, arrival.heard):
+            self._add_picture(coded, arrival.heard, connection)
 
     def end_take(self) -> None:
+        self._hand_over()
         self._close_ending()
         take, self._take = self._take, None
         if take and self.tape:
@@ -105,13 +115,30 @@ class Recorder:
             if self.tape:
                 self.tape.close()
 
-    def _add_picture(
-        self, coded: Coded, heard: float, connection: Connection, coder: Coder
-    ) -> None:
+    def _add_sound(self, sound: Arrival) -> None:
+        if self._handover:
+            self._handover.sounds.append(sound)
+        elif take := self._take:
+            self._bytes += sound.packet.size
+            with self._writing():
+                is_late = take.begins_after(sound)
+                (self._ending if self._ending and is_late else take).add_sound(sound)
+
+    def _add_picture(self, coded: Coded, heard: float, connection: Connection) -> None:
+        if self._handover and self._handover.includes(coded):
+            self._handover.following.append(coded)
+            return
+        self._hand_over()
         if self._take and not self._take.clock.follows(coded, heard):
             self.end_take()
         if coded.coding and not self._suits_take(coded.coding, connection):
-            self._begin_take(coded, coded.coding, heard, connection, coder)
+            self._handover = Handover(coded, coded.coding, heard)
+            if self._take is None:
+                self._hand_over()
+        else:
+            self._lay(coded)
+
+    def _lay(self, coded: Coded) -> None:
         if self._take is None or self.tape is None:
             return  # Nothing can be decoded until a key frame comes.
         self._bytes += len(coded.data)
@@ -126,36 +153,56 @@ class Recorder:
 
     def _suits_take(self, coding: Coding, connection: Connection) -> bool:
         take = self._take
-        if take is None or take.coding != coding or take.length >= LONGEST_TAKE:
+        if take is None or self._has_slept or take.length >= LONGEST_TAKE:
             return False
-        if take.file is None:
-            return not self._may_resume
-        return self.recording and take.file.suits(connection.sound)
+        if (take.coding, take.sound) != (coding, TakeSound.of(connection.sounds)):
+            return False
+        return self.recording if take.file else not self._may_resume
+
+    def _hand_over(self) -> None:
+        """End the take with the pictures that are owed to it, and begin the next."""
+        handover, self._handover = self._handover, None
+        if handover is None or self._input is None:
+            return
+        due = Fraction(handover.heard - self._began)
+        if take := self._take:
+            take.end = take.time_of(handover.key)
+            for coded in handover.owed_to(take.coding):
+                self._lay(coded)
+            due = due if self._has_slept else take.end
+            self._close_ending()
+            self._ending, self._take = take, None
+            if self._failure:
+                self._close_ending()
+                take.tape.salvage()
+        self._begin_take(handover, due, *self._input)
+        for coded in (handover.key, *handover.following):
+            self._lay(coded)
+        for sound in handover.sounds:
+            self._add_sound(sound)
 
     def _begin_take(
-        self, key: Coded, coding: Coding, heard: float, connection: Connection, coder: Coder
+        self, handover: Handover, due: Fraction, connection: Connection, coder: Coder
     ) -> None:
-        self.tape = tape = self.tape or self._begin_tape(coding, heard, connection)
-        due = self._take.time_of(key) if self._take else Fraction(heard - self._began)
-        if self.recording:
-            self._close_ending()
-            self._ending, self._take = self._take, None
-        else:
-            self.end_take()
-        info = tape.info
+        coding, sound = handover.coding, TakeSound.of(connection.sounds)
+        info = _facts(coding, sound)
+        if self.tape is None:
+            self.tape, due = self._begin_tape(info, handover, connection), Fraction(0)
+        tape, rate = self.tape, self.tape.info.rate
         # On a whole frame, so that the take's own timecode agrees with the tape's.
-        start = max(round(due * info.rate), math.ceil(info.duration * info.rate)) / info.rate
+        start = max(round(due * rate), math.ceil((tape.info.duration - _ROUNDING) * rate)) / rate
+        timecode = tape.manifest.timecode(start, coding.rate)
         name = f"{tape.folder.name}-{len(tape.manifest.takes) + 1:03}{EXTENSION}"
         file = None
         if self._may_resume:
             self._failure, self._may_resume = None, False
         if self.recording:
-            timecode = Clock(info.rate, info.start_timecode).timecode(start)
             with self._writing():
-                file = TakeFile(tape.folder / name, coder, coding, connection.sound, timecode)
-        tape.begin_take(start, name if file else None)
-        self._take = RollingTake(tape, start, coding, Restamper(key, coding, heard), file)
-        self._save_due = 0.0
+                file = TakeFile(tape.folder / name, coder, coding, sound, timecode)
+        tape.begin_take(start, name if file else None, replace(info, start_timecode=timecode))
+        restamper = Restamper(handover.key, coding, handover.heard)
+        self._take = RollingTake(tape, start, coding, sound, restamper, file)
+        self._save_due, self._has_slept = 0.0, False
 
     def _close_ending(self) -> None:
         ending, self._ending = self._ending, None
@@ -167,22 +214,16 @@ class Recorder:
             with self._writing():
                 take.file.close()
 
-    def _begin_tape(self, coding: Coding, heard: float, connection: Connection) -> Tape:
-        self._began = heard
-        began = datetime.now(UTC) - timedelta(seconds=time.monotonic() - heard)
-        timecode = stated_timecode(connection.video, coding.rate)
+    def _begin_tape(self, info: MediaInfo, first: Handover, connection: Connection) -> Tape:
+        self._began, rate = first.heard, info.rate
+        began = datetime.now(UTC) - timedelta(seconds=clock.now() - first.heard)
+        timecode = stated_timecode(connection.video, rate)
         with suppress(SavlError):
             # An encoder that is given no timecode counts from zero.
-            if (clock := Clock(coding.rate, coding.timecode)).start_frame:
-                timecode = clock.timecode(Fraction(0))
-        info = MediaInfo(
-            coding.geometry.width,
-            coding.geometry.height,
-            coding.rate,
-            Fraction(0),
-            timecode or time_of_day(began.astimezone(), coding.rate),
-            connection.video.codec_context.codec.canonical_name,
-        )
+            if (own := Clock(rate, first.coding.timecode)).start_frame:
+                timecode = own.timecode(Fraction(0))
+        info = replace(info, start_timecode=timecode or time_of_day(began.astimezone(), rate))
+        info = replace(info, codec=connection.video.codec_context.codec.canonical_name)
         manifest = Manifest(uuid4().hex, self._name, began, info, ())
         return Tape.begin(_new_folder(self._parent, self._name, began), manifest)
 
@@ -209,6 +250,24 @@ class Recorder:
         """The next key frame then begins a take with no file."""
         if self._failure is None:
             self._failure, self._failed = reason, time.monotonic()
+
+
+def _facts(coding: Coding, sound: TakeSound) -> MediaInfo:
+    geometry, channels = coding.geometry, tuple(track.channels for track in sound.tracks)
+    is_stretched = geometry.pixel_aspect != 1 and not geometry.transposed
+    return MediaInfo(
+        width=geometry.width,
+        height=geometry.height,
+        rate=coding.rate,
+        duration=Fraction(0),
+        start_timecode=None,
+        codec=coding.codec,
+        sound_channels=sum(channels),
+        sound_tracks=channels,
+        anamorphic=Anamorphic(coding.stored_size[0], geometry.pixel_aspect)
+        if is_stretched
+        else None,
+    )
 
 
 def _new_folder(parent: Path, source: str, began: datetime) -> Path:

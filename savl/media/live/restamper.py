@@ -9,10 +9,10 @@ LONGEST_HOLE = Fraction(1)
 """Up to this, lost frames are covered by the one before them. Any longer is a gap."""
 LONGEST_SOUND_LAG = Fraction(2)
 """Sound may be sent this long after the pictures that it goes with."""
+LONGEST_LEAD = Fraction(5)
+"""No picture is decoded this long before it is shown."""
 
 _MPEG_WRAP = 2**33
-_LONGEST_LEAD = Fraction(5)
-"""No picture is decoded this long before it is shown."""
 _DEEPEST_REORDERING = 4
 
 
@@ -73,7 +73,7 @@ class Restamper:
         if coded.pts is None or coded.dts is None:
             return 0
         lead = (coded.pts - coded.dts) % _MPEG_WRAP
-        return lead if lead * self._tick <= _LONGEST_LEAD else 0
+        return lead if lead * self._tick <= LONGEST_LEAD else 0
 
 
 def _order(coded: Coded) -> int | None:

@@ -1,38 +1,48 @@
 """A take while it is being laid on a tape and written to its file."""
 
+from copy import copy
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from savl.media.live.coded import Coded, Coding
 from savl.media.live.connection import Arrival
 from savl.media.live.restamper import Restamper
 from savl.media.live.sound_memory import CodedSound
+from savl.media.live.sound_track import TakeSound
 from savl.media.live.take_file import TakeFile
 from savl.media.live.tape import Tape
 
 
+@dataclass
 class RollingTake:
     """Raises `UnwritableError` if its file fails, but only once the tape has the packet."""
 
-    def __init__(
-        self, tape: Tape, start: Fraction, coding: Coding, clock: Restamper, file: TakeFile | None
-    ) -> None:
-        self._tape = tape
-        self._last_sound: Fraction | None = None
-        self.start, self.coding, self.clock, self.file = start, coding, clock, file
+    tape: Tape
+    start: Fraction
+    coding: Coding
+    sound: TakeSound
+    clock: Restamper
+    file: TakeFile | None
+    end: Fraction | None = None
+    """When the next take's key frame is shown, once that is known."""
+    _last_sounds: dict[int, Fraction] = field(default_factory=dict)
 
     @property
     def length(self) -> Fraction:
-        return self._tape.manifest.duration - self.start
+        return self.tape.manifest.duration - self.start
 
     def time_of(self, key: Coded) -> Fraction:
-        """When on the tape a key frame would be shown, were it this take's next and last."""
-        return self.start + (self.clock.restamp(key).pts or 0) * self.coding.tick
+        """When on the tape a key frame would be shown, were it this take's next picture."""
+        return self.start + (copy(self.clock).restamp(key).pts or 0) * self.coding.tick
 
     def add_picture(self, coded: Coded) -> None:
         coded, tick = self.clock.restamp(coded), self.coding.tick
         if coded.pts is None or coded.pts < 0:
             return  # It refers to pictures from before the take.
-        self._tape.add(coded, coded.pts * tick, self.coding.period * tick)
+        if self.end is not None and self.start + coded.pts * tick >= self.end:
+            self.tape.add_reference(coded)
+        else:
+            self.tape.add(coded, coded.pts * tick, self.coding.period * tick)
         if self.file:
             self.file.add_picture(coded)
 
@@ -40,12 +50,15 @@ class RollingTake:
         return self._offset(sound) < 0
 
     def add_sound(self, sound: Arrival) -> None:
-        offset = self._offset(sound)
-        if offset >= 0 if self._last_sound is None else offset > self._last_sound:
-            self._last_sound = offset
-            self._tape.add_sound(CodedSound.of(sound.packet, self.start + offset))
+        if (track := self.sound.track_of(sound)) is None:
+            return  # It has only just started, and the next key frame will make room for it.
+        offset, last = self._offset(sound), self._last_sounds.get(track)
+        if offset >= 0 if last is None else offset > last:
+            self._last_sounds[track] = offset
+            time, tracks = self.start + offset, self.sound.tracks
+            self.tape.add_sound(CodedSound.of(sound.packet, time, track, tracks))
             if self.file:
-                self.file.add_sound(sound, offset)
+                self.file.add_sound(track, sound, offset)
 
     def _offset(self, sound: Arrival) -> Fraction:
         return self.clock.time((sound.packet.pts or 0) * sound.packet.time_base)

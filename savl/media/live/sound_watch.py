@@ -25,7 +25,7 @@ class SoundWatch:
     def __init__(self, stream: AudioStream) -> None:
         self.stream = stream
         self.can_copy = stream.codec_context.name == _COPIED
-        self._announced = stream.sample_rate, stream.channels
+        self._announced = self._format
         self._picture_time = math.inf
         self._next_stamp: int | None = None
         self._elapsed = 0.0
@@ -48,8 +48,8 @@ class SoundWatch:
             self._picture_time = time
 
     def hear(self, packet: AnyPacket) -> list[AudioFrame]:
-        """A packet's samples, if it is this sound's, undamaged and near enough to the pictures."""
-        if packet.stream is not self.stream or not packet.size:
+        """A packet's samples, if it is undamaged and near enough to the pictures."""
+        if not packet.size:
             return []
         if packet.pts is None:  # FFmpeg times only some of a stream that it could not study.
             packet.pts = self._next_stamp
@@ -59,8 +59,12 @@ class SoundWatch:
         seconds = sum(each.samples / each.sample_rate for each in samples)
         self._next_stamp = packet.pts + round(seconds / packet.time_base)
         self._heard = self._elapsed
-        self.can_copy &= (self.stream.sample_rate, self.stream.channels) == self._announced
+        self.can_copy &= self._format == self._announced
         return samples
+
+    @property
+    def _format(self) -> tuple[int, int]:
+        return self.stream.codec_context.sample_rate, self.stream.codec_context.channels
 
     def _decoded(self, packet: AnyPacket, stamp: int) -> list[AudioFrame]:
         if abs(stamp * float(packet.time_base) - self._picture_time) < _FURTHEST_SECONDS:

@@ -13,8 +13,7 @@ from savl.files import UnwritableError
 from savl.media.live.coded import Coded, Coding
 from savl.media.live.coders import Coder
 from savl.media.live.connection import Arrival
-from savl.media.live.sound_track import track_for
-from savl.media.live.sound_watch import SoundWatch
+from savl.media.live.sound_track import TakeSound, add_track
 
 EXTENSION = ".mov"
 
@@ -32,15 +31,15 @@ class TakeFile:
     """Raises `UnwritableError` if the disk fails. A packet that is merely damaged is left out."""
 
     def __init__(
-        self, path: Path, coder: Coder, coding: Coding, sound: SoundWatch | None, timecode: str
+        self, path: Path, coder: Coder, coding: Coding, sound: TakeSound, timecode: str
     ) -> None:
         self._sink = _Sink(path)
         self._coding = coding
         self._container = av.open(self._sink, "w", "mov", container_options=_OPTIONS)
         self._video = coder.add_stream(self._container, coding)
         self._video.metadata["timecode"] = timecode
-        self._kind_of_track = kind = track_for(sound)
-        self._track = kind(self._container, sound.stream) if kind and sound else None
+        tracks = zip(sound.formats, sound.tracks, strict=True)
+        self._tracks = [add_track(self._container, *track) for track in tracks]
         self._waiting: Coded | None = None
         self._end = 0
         try:
@@ -49,28 +48,23 @@ class TakeFile:
             self._sink.close()
             raise UnwritableError(f"{path} cannot hold this source: {error.strerror}.") from error
 
-    def suits(self, sound: SoundWatch | None) -> bool:
-        """One that awaits its first sound is not written at all until it is closed."""
-        return self._kind_of_track is track_for(sound)
-
     def add_picture(self, coded: Coded) -> None:
         earlier, self._waiting = self._waiting, coded
         self._end = max(self._end, (coded.pts or 0) + self._coding.period)
         if earlier:
             self._write_picture(earlier, self._coding.period)
 
-    def add_sound(self, sound: Arrival, time: Fraction) -> None:
-        if self._track:
-            with self._writing():
-                self._track.add(sound, time)
+    def add_sound(self, track: int, sound: Arrival, time: Fraction) -> None:
+        with self._writing():
+            self._tracks[track].add(sound, time)
 
     def close(self) -> None:
         with self._writing(), closing(self._sink), self._container:
             if last := self._waiting:
                 # FFmpeg may end the film with the last picture written, even if others show later.
                 self._write_picture(last, self._end - (last.pts or 0))
-            if self._track:
-                self._track.finish()
+            for track in self._tracks:
+                track.finish()
 
     def _write_picture(self, coded: Coded, ticks: int) -> None:
         packet = coded.packet()

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -11,6 +11,7 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
+from savl.errors import SavlError
 from savl.files import UnwritableError
 from savl.media.live.coded import Coded
 from savl.media.live.manifest import Manifest, Take
@@ -19,6 +20,8 @@ from savl.media.live.sound_memory import CodedSound, SoundMemory
 from savl.media.source import MediaInfo
 
 _LOCK_NAME = ".recording.lock"
+_OPEN_TAKES = 2
+"""A file stays open for its last sound after the next has begun."""
 _LEAST_SLACK_SECONDS = 0.5
 _LONGEST_BURST_SECONDS = 12.0
 _BURST_FORGOTTEN_PER_SECOND = 0.05
@@ -53,11 +56,21 @@ class Tape:
                 tape.manifest = Manifest.read(folder)
                 tape.salvage()
                 tape.close()
+        tape._set_takes(*(take.with_info(folder) for take in tape.manifest.takes))
         return tape
+
+    @classmethod
+    def of_copy(cls, folder: Path, copy: Manifest) -> Self:
+        """A recording by a copy of its manifest, unless its folder has more to tell."""
+        if not copy.closed or any(take.lacks_info for take in copy.takes):
+            with suppress(SavlError):
+                if (tape := cls.load(folder)).manifest.id == copy.id:
+                    return tape
+        return cls(folder, copy)
 
     @property
     def info(self) -> MediaInfo:
-        return replace(self.manifest.first, duration=self.manifest.duration)
+        return self.manifest.info
 
     @property
     def live(self) -> bool:
@@ -110,20 +123,24 @@ class Tape:
             start = self._sound_memory.start
         return start is not None and start <= moment
 
-    def sound_after(self, moment: Fraction, give_up: Callable[[], bool]) -> CodedSound | None:
-        """The next packet of sound in memory, waiting for one until the tape stops."""
-        self._wait(lambda: self._sound_memory.after(moment) is not None or give_up())
+    def sounds_after(self, moment: Fraction, give_up: Callable[[], bool]) -> Iterator[CodedSound]:
+        """The packets of sound in memory, and then those that arrive until the tape stops."""
         with self._changed:
-            return None if give_up() else self._sound_memory.after(moment)
+            serial = self._sound_memory.first_after(moment)
+        while found := self._sound_since(serial, give_up):
+            serial, sound = found[0] + 1, found[1]
+            yield sound
 
     def rouse(self) -> None:
         """Have those who wait look again."""
         with self._changed:
             self._changed.notify_all()
 
-    def begin_take(self, start: Fraction, file: str | None) -> None:
+    def begin_take(self, start: Fraction, file: str | None, info: MediaInfo) -> None:
         self._heard = time.monotonic()  # A gap is not a burst.
-        self._set_takes(*self.manifest.takes, Take(start, start, file))
+        takes = self.manifest.takes
+        last = (replace(take, end=min(take.end, start)) for take in takes[-1:])
+        self._set_takes(*takes[:-1], *last, Take(start, start, file, info))
 
     def add(self, coded: Coded, offset: Fraction, length: Fraction) -> None:
         """Add a picture that is shown `offset` seconds into the last take."""
@@ -138,16 +155,23 @@ class Tape:
             self._set_takes(*earlier, replace(take, end=max(take.end, shown + length)))
             self._changed.notify_all()
 
+    def add_reference(self, coded: Coded) -> None:
+        """Add a picture that the last take does not show, but needs in order to decode others."""
+        take = self.manifest.takes[-1]
+        with self._changed:
+            self._memory.add(Remembered(replace(coded, coding=None), take.start, take.end))
+            self._changed.notify_all()
+
     def add_sound(self, sound: CodedSound) -> None:
         with self._changed:
             self._sound_memory.add(sound)
             self._changed.notify_all()
 
     def salvage(self) -> None:
-        """Cut the last take's claim to a file back to what is in that file."""
-        if self.manifest.takes:
-            *earlier, last = self.manifest.takes
-            self._set_takes(*earlier, *last.salvaged(self.folder))
+        """Cut the claims of the takes that may have been open back to what is in their files."""
+        takes = self.manifest.takes
+        salvaged = (part for take in takes[-_OPEN_TAKES:] for part in take.salvaged(self.folder))
+        self._set_takes(*takes[:-_OPEN_TAKES], *salvaged)
 
     def save(self) -> None:
         # A full disk must not stop the pictures, and it is reported where the takes are written.
@@ -159,6 +183,13 @@ class Tape:
         self.save()
         self._ownership.release(force=True)
         self.rouse()
+
+    def _sound_since(
+        self, serial: int, give_up: Callable[[], bool]
+    ) -> tuple[int, CodedSound] | None:
+        self._wait(lambda: serial < self._sound_memory.next_serial or give_up())
+        with self._changed:
+            return None if give_up() else self._sound_memory.since(serial)
 
     def _wait(self, until: Callable[[], bool], timeout: float | None = None) -> None:
         with self._changed:

@@ -13,17 +13,15 @@ from savl.media.file import SLACK, FileSource
 from savl.media.frame import Frame
 from savl.media.live.coded import decoder_for
 from savl.media.live.manifest import Take
-from savl.media.live.sound_memory import CodedSound, decode_sound
+from savl.media.live.sound_memory import decode_sound
 from savl.media.live.tape import Tape
-from savl.media.sound import Sound, stereo_blocks
+from savl.media.sound import Sound
 from savl.media.source import MediaInfo
 from savl.media.timeline import Stamps, Timeline
 
 _UNSETTLED = Fraction(2)
 """This near the end of a file that is being written, pictures may be missing between others."""
 _SOUND_RUN_UP = Fraction(1, 4)
-_LIVE_BLOCK_SECONDS = Fraction(1, 25)
-"""A block is held until it is whole, and at the live edge the picture waits for it."""
 
 
 class TapeSource:
@@ -86,13 +84,12 @@ class TapeSource:
         return lambda: self._interruptions != interruptions
 
     def _follow_sound(self, start: Fraction, interrupted: Callable[[], bool]) -> Iterator[Sound]:
-        recorded = self._recorded_sound(start)
-        while not self._tape.remembers_sound(start) and (sound := next(recorded, None)):
+        tape, recorded = self._tape, self._recorded_sound(start)
+        while not tape.remembers_sound(start - _SOUND_RUN_UP) and (sound := next(recorded, None)):
             yield sound
             start = sound.end
         recorded.close()
-        frames = decode_sound(self._remembered_sound(start - _SOUND_RUN_UP, interrupted))
-        for sound in stereo_blocks(frames, _LIVE_BLOCK_SECONDS):
+        for sound in decode_sound(tape.sounds_after(start - _SOUND_RUN_UP, interrupted)):
             if sound.end > start:
                 yield sound.since(start)
 
@@ -106,13 +103,6 @@ class TapeSource:
                 with suppress(SavlError):  # Its first fragment may not be written yet.
                     for sound in _growing_sound(self._tape.folder / take.file, start - take.start):
                         yield sound.delayed(take.start)
-
-    def _remembered_sound(
-        self, moment: Fraction, give_up: Callable[[], bool]
-    ) -> Iterator[CodedSound]:
-        while sound := self._tape.sound_after(moment, give_up):
-            yield sound
-            moment = sound.time
 
     def _follow(self, start: Fraction, interrupted: Callable[[], bool]) -> Iterator[Frame]:
         tape = self._tape
@@ -132,13 +122,19 @@ class TapeSource:
     def _run_from(self, moment: Fraction, give_up: Callable[[], bool]) -> Iterator[Frame]:
         """As many frames as one decoder can give, from the one on screen at a moment."""
         take = self._tape.manifest.take_at(moment)
+
+        def is_in_take(frame: Frame) -> bool:
+            """After an open GOP, a take is decoded up to the key frame that begins the next."""
+            now = self._tape.manifest.take_at(moment)
+            return now is not None and frame.time + SLACK < now.end
+
         if (key := self._tape.key_before(moment)) is not None:
             frames = self._from_memory(key, give_up)
         elif take and take.file:
             frames = self._from_disk(take, take.file, moment)
         else:
             frames = iter(())
-        return (frame for frame in frames if frame.end > moment)
+        return (frame for frame in takewhile(is_in_take, frames) if frame.end > moment)
 
     def _from_memory(self, serial: int, give_up: Callable[[], bool]) -> Iterator[Frame]:
         key = self._tape.remembered(serial, give_up)

@@ -1,10 +1,10 @@
 """Feeding a tape, and reading back what is on it."""
 
-import time
+from dataclasses import replace
 from fractions import Fraction
-from types import SimpleNamespace
 from unittest.mock import patch
 
+from savl.media.live import clock
 from savl.media.live.address import Address
 from savl.media.live.feed import Feed
 from savl.media.live.tape import Tape
@@ -19,9 +19,9 @@ def receive(path, **choices):
 
     It all arrives at one moment, so that a busy machine is not taken for a lost signal.
     """
-    address, now = Address("test", str(path), reconnects=False), time.monotonic()
+    address, now = Address("test", str(path), reconnects=False), clock.now()
     with (
-        patch("savl.media.live.connection.time", SimpleNamespace(monotonic=lambda: now)),
+        patch.object(clock, "now", lambda: now),
         Feed(address, path.parent / "recordings", **choices) as feed,
     ):
         until(lambda: feed.status().ended)
@@ -64,4 +64,6 @@ def sounds(tape, start=0):
 
 
 def onsets(tape, start=0):
-    return tone_onsets(sounds(tape, start))
+    """In any channel."""
+    blocks = sounds(tape, start)
+    return tone_onsets(replace(b, samples=abs(b.samples).max(0, keepdims=True)) for b in blocks)

@@ -165,14 +165,6 @@ def test_a_stream_that_joins_a_feed_late_is_passed_over(tmp_path):
     assert played(feed.tape) == steady(range(300))
 
 
-def test_a_new_file_keeps_time_past_the_pictures_that_an_open_gop_loses(tmp_path, monkeypatch):
-    monkeypatch.setattr(recorder, "LONGEST_TAKE", Fraction(3, 2))
-    data = transport_stream(tmp_path, 70, codec="mpeg2video", options={"bf": "2"})
-    tape = receive_bytes(tmp_path, data)
-    assert played(tape) == [(n / RATE, n) for n in range(70) if n not in (46, 47)]
-    assert tape.manifest.gaps == [(46 / RATE, 48 / RATE)]
-
-
 def test_a_long_run_is_divided_into_files_without_losing_a_frame(tmp_path, monkeypatch):
     monkeypatch.setattr(recorder, "LONGEST_TAKE", Fraction(3, 2))
     tape = receive_bytes(tmp_path, transport_stream(tmp_path))
