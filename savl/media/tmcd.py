@@ -112,8 +112,8 @@ def _first_timecode(movie: _Box, video_id: int, labels: dict[int, str]) -> Track
         return None
     edit = _first_edit(movie, tracks[id_])
     first_picture = _first_edit(movie, video).movie_time if video else edit.movie_time
-    time = edit.media_time + first_picture - edit.movie_time + _EDIT_ROUNDING
-    return _timecode_at(tracks[id_], time, labels.get(id_, ""))
+    time = edit.media_time + first_picture - edit.movie_time
+    return _timecode_at(tracks[id_], time and time + _EDIT_ROUNDING, labels.get(id_, ""))
 
 
 def _first_edit(movie: _Box, track: _Box) -> _Edit:

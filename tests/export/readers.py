@@ -25,6 +25,7 @@ RESOLVE_MARKER = re.compile(
     r"([^|]*) \|C:ResolveColor(?:Blue|Cyan|Green|Yellow|Red|Pink|Purple|Fuchsia|Rose|Lavender|Sky"
     r"|Mint|Lemon|Sand|Cocoa|Cream) \|M:([^|]+) \|D:([1-9]\d*)"
 )
+EDL_NOTE = re.compile(r"AUD  3(    4)?$|FINAL CUT PRO REEL: .+ REPLACED BY: \S+$")
 # For each element that is written, what Apple's DTD allows: children, attributes, and which must.
 FCPXML_RULES = {
     "fcpxml": ("resources (event )*", "version", "version"),
@@ -186,7 +187,7 @@ def read_edl(text, name, rate):
     assert all(len(number) == 3 and len(reel) <= 8 for number, reel in events)
     timeline = otio.adapters.read_from_string(text, "cmx_3600", rate=float(rate))
     for clip in timeline.video_tracks()[0] if events else ():
-        [comment] = clip.metadata["cmx_3600"]["comments"]
+        [comment] = (c for c in clip.metadata["cmx_3600"]["comments"] if not EDL_NOTE.match(c))
         yield Mark(place(clip), *frames_of(clip.source_range), comment.removeprefix("COMMENT: "))
 
 
