@@ -101,8 +101,8 @@ def numbered_video(
         container.metadata.update(tags or {})
         sound = _add_sound(container) if sound_seconds else None
         stream = container.add_stream(codec, rate, dict(options or {}))
-        stream.width, stream.height = stored_size
-        stream.pix_fmt = pixel_format
+        stream.codec_context.width, stream.codec_context.height = stored_size
+        stream.codec_context.pix_fmt = pixel_format
         stream.codec_context.time_base = tick
         stream.codec_context.sample_aspect_ratio = pixel_aspect
         if rotation or mirrored:
@@ -125,7 +125,10 @@ def sound_file(path: Path, *, cover_art: bool = False) -> Path:
         sound = _add_sound(container)
         if cover_art:
             cover = container.add_stream("png")
-            (cover.width, cover.height), cover.pix_fmt = SIZE, "rgb24"
+            (cover.codec_context.width, cover.codec_context.height), cover.codec_context.pix_fmt = (
+                SIZE,
+                "rgb24",
+            )
             cover.disposition = av.stream.Disposition.attached_pic
             container.mux(cover.encode(av.VideoFrame.from_ndarray(scenery(0), "rgb24")))
             container.mux(cover.encode())

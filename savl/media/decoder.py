@@ -1,6 +1,6 @@
 """Packets and pictures from a file's video stream, past any damage."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, dropwhile
 from pathlib import Path
@@ -10,9 +10,12 @@ from av import VideoCodecContext, VideoFrame
 from av.video.stream import VideoStream
 
 from savl.cores import usable_cores
+from savl.media.alpha import context_with_alpha
 from savl.media.damage import Damage
+from savl.media.framing import ContainerFraming, Framer, geometry_of
+from savl.media.geometry import Geometry
 from savl.media.hardware import chosen_hardware
-from savl.media.opening import demux, open_video
+from savl.media.opening import ByteRange, demux, open_video
 from savl.media.rates import exact
 
 type Packet = av.Packet[VideoStream]
@@ -28,8 +31,8 @@ _LINES_THAT_HIDE_BLOCKS = 720
 class Decoder:
     """A position in a file's video stream. Moving it spoils the iterators it gave before."""
 
-    def __init__(self, path: Path, threads: int) -> None:
-        self._path = path.absolute()
+    def __init__(self, path: Path, threads: int, within: ByteRange | None = None) -> None:
+        self._path, self._within = path.absolute(), within
         self._threads = threads
         self._moved = self._closed = False
         self._opened_hurried = False
@@ -49,9 +52,9 @@ class Decoder:
         return exact(self.stream.time_base) or Fraction(1, av.time_base)
 
     @property
-    def is_program_stream(self) -> bool:
-        """Whether this is MPEG-PS, as on a DVD, where only some pictures have a timestamp."""
-        return self.container.format.name == "mpeg"
+    def infers_stamps(self) -> bool:
+        """Whether FFmpeg works out timestamps from those before, and so wrongly after a seek."""
+        return self.container.format.name in _SETTLING
 
     def packets_from_start(self) -> Iterator[Packet]:
         """Every packet. The file is reopened, as not all formats can seek to their start."""
@@ -68,21 +71,27 @@ class Decoder:
             self.container.seek(stamp, stream=self.stream)
         except av.FFmpegError:
             return iter(())
-        packets = _from_key_frame(self._packets())
-        if self.is_program_stream:
-            # FFmpeg infers the timestamps that are missing, and wrongly until it has met a
-            # key frame's header and then a packet with a place and a timestamp of its own.
-            packets = _from_key_frame(dropwhile(lambda packet: packet.pos is None, packets))
-        return packets
+        self.context.flush_buffers()  # Seeking flushes only a stream's own.
+        settled = _SETTLING.get(self.container.format.name, iter)
+        return _from_key_frame(settled(self._packets()))
 
     def decode(self, packets: Iterable[Packet]) -> Iterator[VideoFrame]:
-        return self.damage.watch_pictures(decode(self.stream.codec_context, packets, self.damage))
+        return self.damage.watch_pictures(decode(self.context, packets, self.damage))
 
-    def decode_alone(self, key: Packet) -> VideoFrame | None:
+    def framer(self) -> Callable[[VideoFrame], Geometry]:
+        """What crops the pictures of one run from a key frame, and gives each one's geometry."""
+        framer = Framer(self.context, self._framing)
+
+        def geometry(picture: VideoFrame) -> Geometry:
+            found, picture.opaque = geometry_of(framer.framed(picture)), None
+            return found
+
+        return geometry
+
+    def decode_alone(self, key: list[Packet]) -> VideoFrame | None:
         """A key frame's picture, from any reader of the same file, unless it is damaged."""
-        context = self.stream.codec_context
-        pictures = list(decode(context, [key]))
-        context.flush_buffers()
+        pictures = list(decode(self.context, key))
+        self.context.flush_buffers()
         return pictures[0] if pictures else None
 
     def _prepare_to_move(self, *, reopen: bool) -> None:
@@ -95,21 +104,24 @@ class Decoder:
         self._moved = True
 
     def _open(self, path: Path) -> None:
-        self.container, self.stream = open_video(path, chosen_hardware() if self.hurried else None)
-        self._opened_hurried, context = self.hurried, self.stream.codec_context
+        hardware = chosen_hardware() if self.hurried else None
+        self.container, self.stream = open_video(path, hardware, self._within)
+        self._opened_hurried, self._framing = self.hurried, ContainerFraming.of(self.stream)
+        self.context = context = context_with_alpha(self.stream)
         context.thread_type = "AUTO"
         context.thread_count = self._threads or min(usable_cores() + _SPARE_THREADS, _MOST_THREADS)
         if self.hurried and min(context.width, context.height) >= _LINES_THAT_HIDE_BLOCKS:
             context.options |= {"skip_loop_filter": "nokey"}
 
     def _packets(self) -> Iterator[Packet]:
-        failures = 0
+        # MPEG-TS calls the last packet before any join corrupt, although it is whole.
+        failures, keeps_corrupt = 0, self.container.format.name == "mpegts"
         while failures < _MOST_FAILED_READS_IN_A_ROW:
             try:
                 for packet in self._demuxed():
                     failures = 0
                     self.damage.faults += packet.is_corrupt
-                    if packet.size and not packet.is_corrupt:
+                    if packet.size and (keeps_corrupt or not packet.is_corrupt):
                         yield packet
             except av.FFmpegError:
                 failures += 1
@@ -125,7 +137,9 @@ class Decoder:
 
 
 def decode(
-    context: VideoCodecContext, packets: Iterable[Packet], damage: Damage | None = None
+    context: VideoCodecContext,
+    packets: Iterable[Packet],
+    damage: Damage | None = None,
 ) -> Iterator[VideoFrame]:
     """The pictures in `packets`, in presentation order, less those that do not decode."""
     drain = [None]
@@ -139,3 +153,21 @@ def decode(
 
 def _from_key_frame(packets: Iterator[Packet]) -> Iterator[Packet]:
     return dropwhile(lambda packet: not packet.is_keyframe, packets)
+
+
+def _from_stamp_after_key_frame(packets: Iterator[Packet]) -> Iterator[Packet]:
+    """In MPEG-PS, as on a DVD, only the packets with a position have a timestamp of their own."""
+    return dropwhile(lambda packet: packet.pos is None, _from_key_frame(packets))
+
+
+def _from_next_second(packets: Iterator[Packet]) -> Iterator[Packet]:
+    """Dahua's recorders date pictures to the second, and any read begins at .000."""
+    next(packets, None)
+    return dropwhile(lambda packet: (packet.pts or 0) * packet.time_base % 1 != 0, packets)
+
+
+_SETTLING: dict[str, Callable[[Iterator[Packet]], Iterator[Packet]]] = {
+    "mpeg": _from_stamp_after_key_frame,
+    "dhav": _from_next_second,
+}
+"""By format, how to pass over the packets whose timestamps are wrong after a seek."""

@@ -1,34 +1,31 @@
-"""A video file, played or sought to the exact frame."""
+"""A video file, played or sought to the exact frame on one timeline."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import chain, dropwhile
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from av import VideoFrame
-
-from savl.errors import SavlError
-from savl.media.decoder import Decoder, Packet
+from savl.media.decoder import Packet
 from savl.media.frame import Frame
-from savl.media.geometry import Geometry
-from savl.media.opening import open_video
+from savl.media.opening import check_readable, open_video
+from savl.media.part_reader import SLACK as SLACK
+from savl.media.part_reader import PartReader
 from savl.media.sound import Sound, read_sound
+from savl.media.sound_tracks import SAMPLE_RATE
 from savl.media.source import MediaInfo
-from savl.media.sparing import can_spare, sparingly
-from savl.media.survey import survey
-from savl.media.timeline import Stamps
+from savl.media.survey import Part, survey
 
-# A frame's time, once rounded down to milliseconds, must still find that frame.
-SLACK = Fraction(1, 1000)
-# Seeking restarts from a key frame, so nearer than this it is quicker to keep decoding.
-_FURTHEST_ONWARD = Fraction(2)
-_FIRST_RETREAT = Fraction(1, 2)
+type _Read = Callable[[PartReader, Fraction], Iterator[Frame]]
 
 
 class FileSource:
-    """A local video file. One thread at a time may use it.
+    """A local video file. Recordings that were joined to make it follow on without a gap.
+
+    One thread at a time may use it.
 
     Args:
         path: The file. `SavlError` says why if it holds no video.
@@ -36,17 +33,14 @@ class FileSource:
     """
 
     def __init__(self, path: Path, *, threads: int = 0) -> None:
+        check_readable(path)
         self.path = path
         self.threads = threads
-        self._sparing = False
-        self._decoder = Decoder(path, threads)
-        try:
-            self._survey = survey(path)
-        except BaseException:
-            self._decoder.close()
-            raise
-        self._current: Frame | None = None
-        self._upcoming: Iterator[Frame] = iter(())
+        self._survey = survey(path)
+        self._parts = self._survey.parts
+        self._reader = PartReader(path, self._parts[0], threads)
+        self._lost_elsewhere: set[tuple[Fraction, Fraction]] = set()
+        self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -60,19 +54,15 @@ class FileSource:
         return self._survey.info
 
     @property
-    def geometry(self) -> Geometry:
-        return self._survey.geometry
-
-    @property
     def times_every_packet(self) -> bool:
-        """Whether pictures can be left undecoded without mistiming the rest."""
-        stamped = self._survey.timeline.stamps is Stamps.PRESENTATION
-        return stamped and not self._decoder.is_program_stream
+        """Whether `packets` can stand for the whole file, with most of them left undecoded."""
+        return len(self._parts) == 1 and self._reader.times_every_packet
 
     @property
     def lost(self) -> set[tuple[Fraction, Fraction]]:
         """The spans, in what has been read so far, whose pictures damage has taken."""
-        return self._decoder.damage.lost | self._survey.lost
+        offset = self._reader.part.start
+        return self._lost_elsewhere | {(a + offset, b + offset) for a, b in self._reader.lost}
 
     def reopened(self) -> FileSource:
         """Another reader of the same file, with a position of its own."""
@@ -80,42 +70,30 @@ class FileSource:
 
     def frames(self, start: Fraction = Fraction(0)) -> Iterator[Frame]:
         """Yield frames from `frame_at(start)` to the end, even if other reads come between."""
-        frame: Frame | None = self.frame_at(start)
-        while frame is not None:
-            yield frame
-            if self._current is not frame:
-                self._move_to(frame.time)
-            frame = self._advance()
+        return self._across_parts(PartReader.frames, start)
 
     def some_frames(self, start: Fraction = Fraction(0)) -> Iterator[Frame]:
         """As `frames`, less most that nothing refers to. No other read may come between.
 
         They are for analysis: large ones lack the codec's smoothing, and hardware may decode them.
         """
-        self._sparing = self.times_every_packet and can_spare(self._decoder.stream.codec_context)
-        self._decoder.hurried, self._current = True, None
-        try:
-            yield from self.frames(start)
-        finally:
-            self._sparing, self._decoder.hurried, self._current = False, False, None
+        return self._across_parts(PartReader.some_frames, start)
 
     def packets(self, start: Fraction) -> Iterator[tuple[Fraction, Packet]]:
-        """Timed packets from a key frame at or before `start`. No other read may come between."""
-        self._current, timeline = None, self._survey.timeline
-        found = (self._packets_near(aim, start) for aim in self._aims(start))
-        packets = next(filter(None, found), None) or self._decoder.packets_from_start()
-        return ((timeline.time(each.pts), each) for each in packets if each.pts is not None)
+        """Timed packets from a key frame at or before `start`, if it `times_every_packet`."""
+        return self._reader.packets(start)
 
     def frame_at(self, time: Fraction) -> Frame:
         """The frame on screen at `time`, or the first or last frame for a time outside them."""
-        return self._move_to(max(time, Fraction(0)) + SLACK)
+        part = self._parts_from(time)[0]
+        return _placed(self._reader_of(part).frame_at(time - part.start), part)
 
     def sound(self, start: Fraction) -> Iterator[Sound]:
         """Yield the sound from `start`, without disturbing the pictures."""
-        timeline = self._survey.timeline
-        stamped = timeline.stamps is Stamps.PRESENTATION
-        first_picture = timeline.origin if stamped else self._decoder.stream.start_time or 0
-        return read_sound(partial(open_video, self.path), first_picture * timeline.tick, start)
+        for part in self._parts_from(start):
+            open_part = partial(open_video, self.path, within=part.sound_within)
+            blocks = read_sound(open_part, part.clock_start, max(start - part.start, Fraction(0)))
+            yield from (block.delayed(part.start) for block in _until(part.timeline.end, blocks))
 
     def is_behind(self, frame: Frame) -> bool:
         """Never, since a file waits for its reader."""
@@ -126,73 +104,44 @@ class FileSource:
 
     def close(self) -> None:
         """Close the file. Frames already yielded stay usable."""
-        self._current, self._upcoming = None, iter(())
-        self._decoder.close()
+        self._closed = True
+        self._reader.close()
 
-    def _advance(self) -> Frame | None:
-        following = next(self._upcoming, None)
-        self._current = following or self._current
-        return following
+    def _parts_from(self, time: Fraction) -> tuple[Part, ...]:
+        following = bisect_right(self._parts, time + SLACK, key=lambda part: part.start)
+        return self._parts[max(following - 1, 0) :]
 
-    def _move_to(self, time: Fraction) -> Frame:
-        frame = self._current
-        if frame is None or not self._is_worth_decoding_to(time, frame):
-            frame = self._restart_before(time)
-        while frame.end <= time and (following := self._advance()):
-            frame = following
-        return frame
+    def _reader_of(self, part: Part) -> PartReader:
+        """Only one is open at a time, since a file may have hundreds of parts."""
+        if part is not self._reader.part and not self._closed:
+            self._lost_elsewhere, left = self.lost, self._reader
+            self._reader = PartReader(self.path, part, self.threads)
+            left.close()
+        return self._reader
 
-    def _is_worth_decoding_to(self, time: Fraction, current: Frame) -> bool:
-        can_seek = self._survey.timeline.stamps is not Stamps.NONE
-        return current.time <= time and (time < current.end + _FURTHEST_ONWARD or not can_seek)
+    def _across_parts(self, read: _Read, start: Fraction) -> Iterator[Frame]:
+        for part in self._parts_from(start):
+            yield from self._through_part(read, part, start - part.start)
 
-    def _restart_before(self, time: Fraction) -> Frame:
-        """Move to a frame at or before `time`, seeking ever earlier until one turns up."""
-        for aim in self._aims(time):
-            frame = self._play(self._pictures_near(aim, time))
-            if frame is not None and frame.time <= time:
-                return frame
-        frame = self._play(self._decode(self._decoder.packets_from_start()))
-        if frame is None:
-            raise SavlError(f"{self.path} can no longer be read.")
-        return frame
+    def _through_part(self, read: _Read, part: Part, start: Fraction) -> Iterator[Frame]:
+        reader = self._reader_of(part)
+        frames = read(reader, start)
+        while frame := next(frames, None):
+            yield _placed(frame, part)
+            if reader is not self._reader:  # Another read has been to another part.
+                reader = self._reader_of(part)
+                frames = islice(read(reader, frame.time), 1, None)
 
-    def _aims(self, time: Fraction) -> Iterator[Fraction]:
-        aim, retreat = min(time, self.info.duration), _FIRST_RETREAT
-        while aim > SLACK and self._survey.timeline.stamps is not Stamps.NONE:
-            yield aim
-            aim, retreat = aim - retreat, retreat * 2
 
-    def _decode(self, packets: Iterator[Packet]) -> Iterator[VideoFrame]:
-        context = self._decoder.stream.codec_context
-        context.skip_frame = "DEFAULT"
-        return self._decoder.decode(sparingly(context, packets) if self._sparing else packets)
+def _placed(frame: Frame, part: Part) -> Frame:
+    return frame.delayed(part.start) if part.start else frame
 
-    def _play(self, pictures: Iterator[VideoFrame]) -> Frame | None:
-        self._current = None
-        timeline = self._survey.timeline
-        frames = timeline.frames(pictures, self._survey.geometry)
-        self._upcoming = self._decoder.damage.watch_frames(frames, timeline.period)
-        return self._advance()
 
-    def _packets_near(self, aim: Fraction, latest: Fraction) -> Iterator[Packet] | None:
-        """Packets from the key frame that seeking to `aim` finds, unless it is after `latest`."""
-        timeline = self._survey.timeline
-        packets = self._decoder.packets_near(timeline.stamp(aim))
-        key = next(packets, None)
-        if key is None or (stamp := timeline.stamps.of(key)) is None:
-            return None
-        return chain([key], packets) if 0 <= timeline.time(stamp) <= latest else None
-
-    def _pictures_near(self, aim: Fraction, latest: Fraction) -> Iterator[VideoFrame]:
-        if (packets := self._packets_near(aim, latest)) is None:
-            return iter(())
-        key, stamps = next(packets), self._survey.timeline.stamps
-        key_stamp = stamps.of(key) or 0
-
-        def precedes_key(decoded: VideoFrame) -> bool:
-            # In an open GOP these refer to pictures that the seek skipped.
-            stamp = stamps.of(decoded)
-            return stamp is None or stamp < key_stamp
-
-        return dropwhile(precedes_key, self._decode(chain([key], packets)))
+def _until(end: Fraction | None, blocks: Iterator[Sound]) -> Iterator[Sound]:
+    for block in blocks:
+        if end is None or block.end < end:
+            yield block
+            continue
+        if (count := int((end - block.time) * SAMPLE_RATE)) > 0:
+            yield replace(block, samples=block.samples[:, :count])
+        return

@@ -9,8 +9,6 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from av import VideoFrame
-
 from savl.cores import usable_cores
 from savl.media.cuts import is_another_scene
 from savl.media.decoder import Decoder
@@ -50,32 +48,35 @@ def _frames(source: FileSource, start: Fraction) -> Iterator[tuple[Frame, Fracti
     keys = chosen_key_frames(source.packets(start), 1 / source.info.rate)
     with ExitStack() as stack:
         seeker = cache(lambda: stack.enter_context(source.reopened()))
-        for place, (key, picture) in enumerate(_decoded(source, keys)):
+        for place, (key, frame) in enumerate(_decoded(source, keys)):
             if key.time < 0 < key.end or (start == place == 0 and key.time > 0):
                 end = key.time if key.time > 0 else key.end
                 yield seeker().frame_at(Fraction(0)).lasting_until(end), None
             if key.time < 0:
                 continue
-            if picture:
-                yield Frame(picture, source.geometry, key.time, key.end), key.likely_cut
+            if frame:
+                yield frame, key.likely_cut
             elif (frame := seeker().frame_at(key.time)).time == key.time:
                 yield frame.lasting_until(key.end), key.likely_cut
 
 
 def _decoded(
     source: FileSource, keys: Iterable[KeyFrame]
-) -> Iterator[tuple[KeyFrame, VideoFrame | None]]:
+) -> Iterator[tuple[KeyFrame, Frame | None]]:
     """Each thread has a decoder: one that is fed key frames in a row may drop or reorder them."""
     threads = min(source.threads or usable_cores(), _MOST_DECODERS)
     decoders: dict[int, Decoder] = {}
 
-    def decode(key: KeyFrame) -> tuple[KeyFrame, VideoFrame | None]:
+    def decode(key: KeyFrame) -> tuple[KeyFrame, Frame | None]:
         if (thread := threading.get_ident()) not in decoders:
             decoders[thread] = stack.enter_context(closing(Decoder(source.path, threads=1)))
-        return key, decoders[thread].decode_alone(key.packet)
+        picture = decoders[thread].decode_alone([key.packet, *key.second_field])
+        return key, picture and Frame(
+            picture, decoders[thread].framer()(picture), key.time, key.end
+        )
 
     with ExitStack() as stack, ThreadPoolExecutor(threads, "Key frames") as pool:
-        ahead: deque[Future[tuple[KeyFrame, VideoFrame | None]]] = deque()
+        ahead: deque[Future[tuple[KeyFrame, Frame | None]]] = deque()
         for key in keys:
             ahead.append(pool.submit(decode, key))
             if len(ahead) > 2 * threads:

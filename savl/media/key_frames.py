@@ -23,6 +23,7 @@ class KeyFrame:
     Attributes:
         hint: How strongly the packets since the key frame before suggest a cut, and when.
         early: Whether it breaks the encoder's routine, as one that is spent on a cut does.
+        second_field: The next packet, if the first holds only one field.
     """
 
     packet: Packet
@@ -30,6 +31,7 @@ class KeyFrame:
     end: Fraction
     hint: tuple[float, Fraction]
     early: bool = False
+    second_field: tuple[Packet, ...] = ()
 
     @property
     def likely_cut(self) -> Fraction | None:
@@ -62,6 +64,9 @@ def _key_frames(packets: Iterable[tuple[Fraction, Packet]], period: Fraction) ->
     for time, packet in packets:
         if packet.is_discard and time > 0:
             continue  # An edit list has trimmed it from the end.
+        if key and not key.second_field and _is_second_field(time, key, period):
+            key.second_field = (packet,)
+            continue
         strength = spikes.of(packet)
         end = time + ((packet.duration or 0) * packet.time_base or period)
         if packet.is_keyframe and (key is None or time > key.time):
@@ -74,6 +79,10 @@ def _key_frames(packets: Iterable[tuple[Fraction, Packet]], period: Fraction) ->
                 hint = max(hint, (strength, time))
     if key:
         yield key
+
+
+def _is_second_field(time: Fraction, key: KeyFrame, period: Fraction) -> bool:
+    return key.end == time and abs(time - key.time - period / 2) < period / 8
 
 
 def _with_early_marked(keys: Iterator[KeyFrame], period: Fraction) -> Iterator[KeyFrame]:

@@ -1,9 +1,11 @@
 """Opening a local video file, or saying plainly why it is not one."""
 
+import math
 import stat
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +38,15 @@ _COVER_ART = Disposition.attached_pic | Disposition.timed_thumbnails
 warnings.filterwarnings("ignore", category=av.error.UnusedOptionWarning)
 
 
+@dataclass(frozen=True)
+class ByteRange:
+    """A part of a file that is opened as a file of its own, in a format that FFmpeg names."""
+
+    format: str
+    start: int
+    end: int | None
+
+
 def ffmpeg_url(path: Path) -> str:
     """Name a path so that FFmpeg cannot take the part before a colon for a protocol."""
     return f"file:{path.absolute()}"
@@ -60,19 +71,36 @@ def check_readable(path: Path) -> None:
         raise SavlError(f"{path} is empty.")
 
 
-def open_video(path: Path, hardware: HWAccel | None = None) -> tuple[InputContainer, VideoStream]:
+def open_video(
+    path: Path, hardware: HWAccel | None = None, within: ByteRange | None = None
+) -> tuple[InputContainer, VideoStream]:
     """Open a file and choose its main video stream. The caller closes the container."""
+    container = open_container(path, hardware, within)
+    return container, main_video(container, str(path))
+
+
+def open_container(
+    path: Path,
+    hardware: HWAccel | None = None,
+    within: ByteRange | None = None,
+    options: dict[str, str] = _BY_INDEX,
+) -> InputContainer:
+    """Open a file, or a range of its bytes, without letting it lead to any other."""
     check_readable(path)
+    url, options = ffmpeg_url(path), ONE_LOCAL_FILE | options
+    if within:
+        url = f"subfile,,start,{within.start},end,{within.end or 0},,:{url}"
+        options["protocol_whitelist"] += ",subfile"
     try:
-        container = av.open(
-            ffmpeg_url(path),
+        return av.open(
+            url,
+            format=within.format if within else None,
             options=DECODER_LIMITS,
-            container_options=ONE_LOCAL_FILE | _BY_INDEX,
+            container_options=options,
             hwaccel=hardware,
         )
     except av.FFmpegError as error:
         raise SavlError(f"{path} is not a video file, or is too damaged to open.") from error
-    return container, main_video(container, str(path))
 
 
 def main_video(container: InputContainer, name: str) -> VideoStream:
@@ -83,7 +111,8 @@ def main_video(container: InputContainer, name: str) -> VideoStream:
         if not playable:
             raise SavlError(f"{name} {_why_unplayable(container)}.")
         stream = max(playable, key=_prominence)
-        check_size(name, round(stream.width * (stream.sample_aspect_ratio or 1)), stream.height)
+        width, height = _size(stream)
+        check_size(name, round(width * (stream.sample_aspect_ratio or 1)), height)
         on_failure.pop_all()
     stream.codec_context.options = dict(DECODER_LIMITS)
     return stream
@@ -105,7 +134,11 @@ def _is_playable(stream: VideoStream) -> bool:
 
 
 def _prominence(stream: VideoStream) -> tuple[bool, int]:
-    return bool(stream.disposition & Disposition.default), stream.width * stream.height
+    return bool(stream.disposition & Disposition.default), math.prod(_size(stream))
+
+
+def _size(stream: VideoStream) -> tuple[int, int]:
+    return stream.codec_context.width, stream.codec_context.height
 
 
 def _why_unplayable(container: InputContainer) -> str:

@@ -8,4 +8,4 @@ from savl.media.timeline import Stamps
 
 def can_seek(path: Path) -> bool:
     """False if pictures are timed by counting them, so that every read starts from the first."""
-    return survey(path).timeline.stamps is not Stamps.NONE
+    return survey(path).parts[0].timeline.stamps is not Stamps.NONE

@@ -1,6 +1,6 @@
 """Finding out what a file holds, from its headers and, where they fail, from its packets."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,37 +10,59 @@ from pathlib import Path
 
 import av
 from av import VideoFrame
-from av.video.stream import VideoStream
+from av.container import InputContainer
 
 from savl.errors import SavlError
-from savl.media.damage import SHORTEST_LOSS
 from savl.media.decoder import Decoder, Packet
-from savl.media.geometry import Geometry
+from savl.media.joins import JOINABLE_FORMATS, Join, byte_ranges, find_joins
+from savl.media.length import duration
 from savl.media.limits import SIZE_LIMIT, check_duration, check_rate, check_size
 from savl.media.metadata import with_metadata
+from savl.media.opening import ByteRange
 from savl.media.rates import exact, nominal_rate
 from savl.media.source import Anamorphic, MediaInfo
-from savl.media.timecode import Clock
 from savl.media.timeline import Stamps, Timeline
 
 _PICTURES_SURVEYED = 5  # Enough to meet a run of B-frames.
 _PACKETS_SURVEYED = 60
 _SURVEYS_KEPT = 64
-_SEVERAL_GOPS = Fraction(5)
-_BEYOND_ANY_END = Fraction(1000 * 60 * 60)
+_SHORTEST_DELAY = Fraction(1, 1000)  # Less is the rounding of a container's start.
 # These store no presentation times, and FFmpeg's guesses at them ignore B-frames.
 _FORMATS_IN_DECODING_ORDER = {"avi", "asf"}
 
 
 @dataclass(frozen=True)
-class Survey:
-    """All that must be known about a file before its frames can be timed and shown."""
+class Part:
+    """One recording in a file, and all that must be known before its frames can be timed and shown.
+
+    Attributes:
+        info: As if it were a file of its own.
+        clock_start: The first picture's time by the file's own clock, which its sound keeps too.
+        lost: The damage that was met on the way.
+        start: Where it begins on the file's timeline.
+        within: Its bytes, unless it is the whole file.
+        sound_within: The bytes that hold its sound and no other part's.
+    """
 
     info: MediaInfo
-    geometry: Geometry
     timeline: Timeline
+    clock_start: Fraction
     lost: frozenset[tuple[Fraction, Fraction]]
-    """The damage that was met on the way."""
+    start: Fraction = Fraction(0)
+    within: ByteRange | None = None
+    sound_within: ByteRange | None = None
+
+    @property
+    def end(self) -> Fraction:
+        return self.start + self.info.duration
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A file's facts, and its parts. It has several only if recordings were joined to make it."""
+
+    info: MediaInfo
+    parts: tuple[Part, ...]
 
 
 def survey(path: Path) -> Survey:
@@ -55,16 +77,39 @@ def survey(path: Path) -> Survey:
 @lru_cache(maxsize=_SURVEYS_KEPT)
 def _remembered(path: Path, *_version: int) -> Survey:
     with closing(Decoder(path, threads=1)) as decoder:
-        return _survey(decoder, path)
+        format_name = decoder.container.format.name
+        joins = find_joins(path, format_name) if format_name in JOINABLE_FORMATS else []
+        parts = tuple(_joined_parts(path, joins, format_name)) or (_part(decoder, path),)
+    fullest = max((part.info for part in parts), key=lambda info: info.sound_channels)
+    info = replace(
+        parts[0].info,
+        duration=parts[-1].end,
+        sound_channels=fullest.sound_channels,
+        sound_tracks=fullest.sound_tracks,
+    )
+    check_duration(path, info.duration)
+    return Survey(info, parts)
 
 
-def _survey(decoder: Decoder, path: Path) -> Survey:
+def _joined_parts(path: Path, joins: list[Join], format_name: str) -> Iterator[Part]:
+    """End to end, less any scrap that has no picture to decode."""
+    start = Fraction(0)
+    for within, sound_within in byte_ranges(joins, format_name) if joins else ():
+        with suppress(SavlError), closing(Decoder(path, 1, within)) as decoder:
+            part = _part(decoder, path)
+            timeline = replace(part.timeline, end=part.info.duration)
+            part = replace(part, timeline=timeline, within=within, sound_within=sound_within)
+            yield replace(part, start=start)
+            start += part.info.duration
+
+
+def _part(decoder: Decoder, path: Path) -> Part:
     packets = decoder.packets_from_start()
     opening = list(islice(packets, _PACKETS_SURVEYED))
     pictures = list(islice(decoder.decode(chain(opening, packets)), _PICTURES_SURVEYED))
     if not pictures:
         # FFmpeg forgets a size that is past the limit.
-        hint = "" if decoder.stream.width else f" The limit is {SIZE_LIMIT}."
+        hint = "" if decoder.context.width else f" The limit is {SIZE_LIMIT}."
         raise SavlError(f"{path} has no picture that can be decoded.{hint}")
     if len(pictures) == 1 and _is_image_format(decoder.container.format.name):
         raise SavlError(f"{path} is a still picture, not a video.")
@@ -75,14 +120,17 @@ def _survey(decoder: Decoder, path: Path) -> Survey:
         stamps = Stamps.NONE
     times = [packet.pts * tick for packet in opening if packet.pts is not None]
     declared, average = exact(stream.guessed_rate), exact(stream.average_rate)
-    rate = nominal_rate(declared, average, times, first.interlaced_frame)
-    pixel_aspect = exact(stream.sample_aspect_ratio) or Fraction(1)
-    geometry = Geometry.of(first, pixel_aspect)
-    is_stretched = pixel_aspect != 1 and not geometry.transposed
+    # HEVC's decoder gives each field as a picture, and a bare stream is timed by counting those.
+    counts_fields = stamps is Stamps.NONE and stream.codec_context.name == "hevc"
+    rate = nominal_rate(declared, average, times, first.interlaced_frame and not counts_fields)
+    geometry = decoder.framer()(first)
+    is_stretched = geometry.pixel_aspect != 1 and not geometry.transposed
     check_size(path, geometry.width, geometry.height)
     check_rate(path, rate)
     timeline = Timeline(stamps, stamps.of(first) or 0, tick, 1 / rate)
     timeline = _counting_lost_opening(decoder, timeline)
+    stamped = stamps is Stamps.PRESENTATION
+    clock_start = (timeline.origin if stamped else stream.start_time or 0) * tick
     sound = [each for each in decoder.container.streams.audio if each.codec_context]
     info = MediaInfo(
         width=geometry.width,
@@ -90,14 +138,14 @@ def _survey(decoder: Decoder, path: Path) -> Survey:
         rate=rate,
         start_timecode=None,
         codec=stream.codec_context.codec.canonical_name,
-        duration=_duration(decoder, timeline, opening[0]),
+        duration=duration(decoder, timeline, opening[0]),
         sound_channels=sum(s.codec_context.channels for s in sound),
         sound_tracks=tuple(s.codec_context.channels for s in sound),
-        anamorphic=Anamorphic(first.width, pixel_aspect) if is_stretched else None,
+        picture_delay=_picture_delay(decoder.container, clock_start),
+        anamorphic=Anamorphic(first.width, geometry.pixel_aspect) if is_stretched else None,
     )
-    check_duration(path, info.duration)
     info = with_metadata(info, path, decoder.stream, first)
-    return Survey(info, geometry, timeline, frozenset(decoder.damage.lost))
+    return Part(info, timeline, clock_start, frozenset(decoder.damage.lost))
 
 
 def has_no_timestamps(container: av.ContainerFormat) -> bool:
@@ -131,55 +179,17 @@ def _counting_lost_opening(decoder: Decoder, timeline: Timeline) -> Timeline:
     return replace(timeline, origin=start)
 
 
+def _picture_delay(container: InputContainer, clock_start: Fraction) -> Fraction:
+    """A player starts its clock with whichever stream starts first."""
+    start = Fraction(container.start_time or 0, av.time_base)
+    if container.format.name not in JOINABLE_FORMATS:
+        start = max(start, Fraction(0))  # An encoder's run-up is not played.
+    delay = clock_start - start
+    return delay if delay >= _SHORTEST_DELAY else Fraction(0)
+
+
 def _seeking_mislabels(decoder: Decoder, opening: list[Packet]) -> bool:
     """Whether packets change timestamp after a seek, as in an MXF file that has lost its index."""
     known = {packet.dts: packet.pos for packet in opening}
     found = next(decoder.packets_near(opening[len(opening) // 2].dts or 0), None)
     return found is None or known.get(found.dts, found.pos) != found.pos
-
-
-def _duration(decoder: Decoder, timeline: Timeline, first: Packet) -> Fraction:
-    """As it should be, so that what a truncated file lacks can be reported."""
-    found, promised = _length(decoder, timeline, first), _promised(decoder.stream, timeline)
-    return promised if promised - found > SHORTEST_LOSS else found
-
-
-def _length(decoder: Decoder, timeline: Timeline, first: Packet) -> Fraction:
-    """The video's own length. The container's will not do, as it counts the sound too."""
-    if timeline.stamps is Stamps.NONE:
-        return sum(1 for _ in decoder.packets_from_start()) * timeline.period
-    stream, near_end = decoder.stream, _BEYOND_ANY_END
-    if timeline.stamps is Stamps.PRESENTATION and stream.duration:
-        stated = timeline.time((stream.start_time or 0) + stream.duration)
-        if not decoder.is_program_stream:
-            return stated
-        near_end = stated - _SEVERAL_GOPS
-    if timeline.stamps is Stamps.DECODING:
-        # Pictures leave the decoder a fixed few packets late, which the origin includes.
-        timeline = replace(timeline, origin=first.dts or 0)
-    last_packets = decoder.packets_near(timeline.stamp(near_end))
-    return _end(last_packets, timeline) or _end(decoder.packets_from_start(), timeline)
-
-
-def _promised(stream: VideoStream, timeline: Timeline) -> Fraction:
-    """The length in the header, for the formats whose packets are measured instead."""
-    match stream.container.format.name:
-        case "avi":
-            return stream.frames * timeline.tick
-        case "mxf":
-            return (stream.duration or 0) * timeline.tick
-        case "matroska,webm":
-            with suppress(SavlError):
-                end = Clock(1 / timeline.period).parse(stream.metadata.get("DURATION", ""))
-                return end - timeline.origin * timeline.tick
-    return Fraction(0)
-
-
-def _end(packets: Iterable[Packet], timeline: Timeline) -> Fraction:
-    end = Fraction(0)
-    for packet in packets:
-        stamp = timeline.stamps.of(packet)
-        if stamp is not None:
-            length = (packet.duration or 0) * timeline.tick or timeline.period
-            end = max(end, timeline.time(stamp) + length)
-    return end

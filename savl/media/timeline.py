@@ -1,11 +1,11 @@
 """From a stream's timestamps, which may be missing or wrong, to times that only go forward."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, takewhile
 
 from av import VideoFrame
 
@@ -16,6 +16,7 @@ from savl.media.geometry import Geometry
 # A longer step back than this is a clock that restarted, as where recordings were joined.
 _LONGEST_STUMBLE = Fraction(1)
 _PICTURES_TO_CONFIRM_A_LEAP = 8
+_FIELDS_IN_A_FRAME = 2
 
 
 class Stamps(Enum):
@@ -41,12 +42,14 @@ class Timeline:
         origin: The first picture's timestamp.
         tick: The seconds in one unit of timestamp.
         period: The seconds that a frame lasts when nothing says otherwise.
+        end: When the last frame ends, if another recording follows on from it.
     """
 
     stamps: Stamps
     origin: int
     tick: Fraction
     period: Fraction
+    end: Fraction | None = None
 
     def time(self, stamp: int) -> Fraction:
         """The time of a timestamp."""
@@ -56,30 +59,55 @@ class Timeline:
         """The last timestamp at or before a time."""
         return self.origin + math.floor(time / self.tick)
 
-    def frames(self, pictures: Iterable[VideoFrame], geometry: Geometry) -> Iterator[Frame]:
+    def length_of_packet(self, packet: Packet) -> Fraction:
+        """The seconds that a packet stands for, which is half a frame's if it holds one field."""
+        return self._believable(packet.duration or 0)
+
+    def length_of(self, picture: VideoFrame) -> Fraction:
+        """The seconds that a picture says it lasts. A pair of fields states only its first."""
+        stated = self._believable(picture.duration)
+        is_whole_frame = picture.interlaced_frame or self.stamps is not Stamps.PRESENTATION
+        return max(stated, self.period) if is_whole_frame else stated
+
+    def frames(
+        self, pictures: Iterable[VideoFrame], geometry: Callable[[VideoFrame], Geometry] | Geometry
+    ) -> Iterator[Frame]:
         """Give each picture its time. Each ends as the next begins, whatever it claims."""
         timed = self._timed(pictures)
+        if (last_end := self.end) is not None:
+            timed = takewhile(lambda each: each[1] < last_end, timed)
+        geometry_of = geometry if callable(geometry) else lambda _: geometry
         if (first := next(timed, None)) is None:
             return
         shown, time = first
+        framed = geometry_of(shown)
         for following, end in timed:
-            yield Frame(shown, geometry, time, end)
+            frame, framed = Frame(shown, framed, time, end), geometry_of(following)
+            yield frame
             shown, time = following, end
-        stated = shown.duration * self.tick if self.stamps is Stamps.PRESENTATION else 0
-        yield Frame(shown, geometry, time, time + (stated or self.period))
+        yield Frame(shown, framed, time, last_end or time + self.length_of(shown))
+
+    def _believable(self, ticks: int) -> Fraction:
+        stated, field = ticks * self.tick, self.period / _FIELDS_IN_A_FRAME
+        if self.stamps is not Stamps.NONE:
+            return stated if ticks > 1 or stated >= field else self.period
+        # FFmpeg makes up a bare stream's lengths, unless a picture is one field or repeats one.
+        lengths = (each for each in (field, 3 * field) if abs(stated - each) < self.tick / 2)
+        return next(lengths, self.period)
 
     def _timed(self, pictures: Iterable[VideoFrame]) -> Iterator[tuple[VideoFrame, Fraction]]:
-        previous = -self.period
+        previous, length = -self.period, self.period
         shift = Fraction(0)
         for decoded in self._without_strays(iter(pictures)):
             stamp = self.stamps.of(decoded)
-            time = previous + self.period if stamp is None else self.time(stamp) + shift
+            time = previous + length if stamp is None else self.time(stamp) + shift
             if time < previous - _LONGEST_STUMBLE:
                 shift += previous + self.period - time
                 time = previous + self.period
             if time > previous:
                 yield decoded, time
                 previous = time
+                length = self.length_of(decoded) if self.stamps is Stamps.NONE else length
 
     def _without_strays(self, pictures: Iterator[VideoFrame]) -> Iterator[VideoFrame]:
         """Around damage, pictures come late or with wild stamps, like a clock that restarted."""

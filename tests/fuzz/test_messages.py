@@ -4,7 +4,7 @@ import json
 from enum import Enum
 from fractions import Fraction
 from types import NoneType, UnionType
-from typing import Annotated, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Literal, TypeAliasType, Union, get_args, get_origin, get_type_hints
 from urllib.parse import urlencode
 
 import httpx
@@ -47,6 +47,8 @@ def shaped_like(kind, ids, name=""):
     origin, arguments = get_origin(kind), get_args(kind)
     if kind == Id:
         return ids.get(name, ids["category"])
+    if isinstance(kind, TypeAliasType):
+        return shaped_like(kind.__value__, ids, name)
     if origin is Annotated:
         return shaped_like(arguments[0], ids, name)
     if origin in (Union, UnionType):
