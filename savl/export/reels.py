@@ -16,7 +16,7 @@ from sys import maxsize
 from savl.errors import SavlError
 from savl.export.log import Log, LogEntry, SourceLog
 from savl.export.naming import distinct
-from savl.media.live.manifest import Take
+from savl.media.live.manifest import Manifest, Take
 from savl.media.live.take_file import EXTENSION
 from savl.media.source import MediaInfo
 from savl.media.timecode import Clock
@@ -134,32 +134,38 @@ def _takes(source: SourceLog) -> list[Reel]:
     """An entry is marked in each take that it touches, or if in none, just before its gap."""
     if source.clip.tape is None:
         return []
-    tape = whole(source)
-    takes = [take for take in source.clip.tape.manifest.takes if take.start < take.end]
-    parts = [_part(tape, take, number) for number, take in enumerate(takes, 1)]
+    tape, manifest = whole(source), source.clip.tape.manifest
+    takes = [take for take in manifest.takes if take.start < take.end]
+    parts = [_part(source, manifest, take, number) for number, take in enumerate(takes, 1)]
     starts = [tape.clock.frame(take.start) for take in takes]
-    ends = [start + part.frames for start, part in zip(starts, parts, strict=True)]
+    ends = [
+        start + max(1, tape.clock.frame(p.duration)) for start, p in zip(starts, parts, strict=True)
+    ]
     for start, end, entry in tape.markers if parts else ():
         first, beyond = bisect_right(ends, start), bisect_left(starts, end)
         for index in range(first, beyond) or [max(first - 1, 0)]:
             offset, part = starts[index], parts[index]
-            part.markers.append(*_fit(start - offset, end - offset, part.frames), entry)
+            head, tail = (part.clock.frame((edge - offset) / tape.rate) for edge in (start, end))
+            part.markers.append(*_fit(head, tail, part.frames), entry)
     return parts
 
 
-def _part(tape: Reel, take: Take, number: int) -> Reel:
-    path = tape.path / (take.file or f"{tape.name}-{number:03}{EXTENSION}")
-    return replace(
-        tape,
-        name=path.stem,
-        path=path,
-        linked=take.file is not None,
-        start=take.start,
-        duration=take.end - take.start,
-        frames=max(1, tape.clock.frame(take.end - take.start)),
-        clock=tape.clock.shifted(take.start),
-        own_clock=tape.own_clock.shifted(take.start),
-        markers=Markers(),
+def _part(source: SourceLog, manifest: Manifest, take: Take, number: int) -> Reel:
+    """A sender may come back with other sound, at another size or at another rate."""
+    path = source.clip.path / (take.file or f"{source.stem}-{number:03}{EXTENSION}")
+    info = manifest.info_of(take)
+    own_clock = Clock(info.rate, info.start_timecode).for_editors
+    return Reel(
+        path.stem,
+        path,
+        take.file is not None,
+        info,
+        take.start,
+        info.duration,
+        max(1, own_clock.frame(info.duration)),
+        own_clock.shifted(source.shift),
+        own_clock,
+        Markers(),
     )
 
 

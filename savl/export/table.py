@@ -36,7 +36,7 @@ def table(entries: Sequence[LogEntry]) -> list[Column]:
     first_frames, end_frames = list(map(clock.frame, starts)), list(map(clock.frame, ends))
     live: Sequence[Column] = [blank] * len(_LIVE_COLUMNS)
     if clip.tape:
-        live = list(zip(*(_live(e, clip.tape.manifest, clock) for e in entries), strict=True))
+        live = list(zip(*(_live(e, clip.tape.manifest) for e in entries), strict=True))
     return [
         [e.source for e in entries],
         [e.category for e in entries],
@@ -72,13 +72,17 @@ def _all_seconds(times: Iterable[Fraction]) -> list[float]:
     ]
 
 
-def _live(entry: LogEntry, manifest: Manifest, clock: Clock) -> list[Cell]:
+def _live(entry: LogEntry, manifest: Manifest) -> list[Cell]:
     """When it happened, and the file and the frame in it at which it begins."""
     times = [_utc(manifest.utc(time)) for time in (entry.start, entry.end)]
     take = manifest.take_at(entry.start)
     if take is None or take.file is None:
         return [*times, "", ""]
-    return [*times, take.file, clock.frame(entry.start - take.start)]
+    return [
+        *times,
+        take.file,
+        Clock((take.info or manifest.first).rate).frame(entry.start - take.start),
+    ]
 
 
 def _photographs(entry: LogEntry, album: Album) -> str:

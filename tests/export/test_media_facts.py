@@ -10,8 +10,9 @@ import numpy as np
 import opentimelineio as otio
 import pytest
 
+from savl.media.live.tape import Tape
 from savl.project.sources import Clip
-from tests.export.logs import NTSC, clip, entry, files, log_of, text
+from tests.export.logs import NTSC, clip, entry, files, log_of, recording, text
 from tests.export.readers import COUNT_FROM_ZERO, READERS, read_back
 from tests.timecode_tracks import movie
 from tests.videos import numbered_video
@@ -163,6 +164,20 @@ def test_each_sound_track_is_declared():
     assert "\tVA1A2A3A4\t" in text("ale", log_about(source))
     assert re.search(r" AA/V .*\nAUD  3    4\r\n", text("edl", log_about(source)))
     assert len(read_back("edl", log_about(source))) == 1
+
+
+def test_each_take_is_declared_with_its_own_rate_and_sound():
+    source = recording((0, 100, "live-001.mov"), (100, 200, "live-002.mov"))
+    first, second = source.tape.manifest.takes
+    returned = clip(rate=Fraction(50), timecode="10:00:04:00", sound_channels=2).info
+    manifest = replace(source.tape.manifest, takes=(first, replace(second, info=returned)))
+    log = log_of(entry(Clip.of_tape(Tape(source.path, manifest)), "cat", 90, 120))
+
+    assets = ElementTree.fromstring(text("fcpxml", log)).iter("asset")
+
+    assert [each.get("audioChannels") for each in assets] == [None, "2"]
+    assert [mark[1:3] for mark in read_back("premiere", log)] == [(90, 10), (0, 40)]
+    assert log.warnings == []
 
 
 def test_channels_whose_tracks_are_unknown_are_all_declared():
