@@ -48,14 +48,18 @@ class Reporter:
         self._gaps = 0
 
     def report(self, view: View, history: History, *, final: bool = False) -> Iterator[Bulletin]:
+        yield from self._follow_categories(history)
         unreported = defaultdict(list)
         for entry in view.log:
             if entry.origin != Origin.SUGGESTION and entry.end > self._closed_until[entry.category]:
                 unreported[entry.category].append(entry)
         for id_ in history.categories:
-            if id_ in self._open and not unreported[id_]:
-                yield Bulletin(News.WITHDRAW, self._open.pop(id_))
-            for entry in unreported[id_]:
+            entries = unreported[id_]
+            if last := self._open.get(id_):
+                entries = [entry for entry in entries if entry.end > last.start]
+                if not entries or entries[0].start > last.end:
+                    yield Bulletin(News.WITHDRAW, self._open.pop(id_))
+            for entry in entries:
                 rest = replace(entry, start=max(entry.start, self._closed_until[id_]))
                 named = LogEntry.of(rest, self._name, self._clip, history)
                 if id_ not in self._open:
@@ -63,11 +67,26 @@ class Reporter:
                 self._open[id_] = named
                 if not (final or _is_settled(entry, view)):
                     break
-                self._closed_until[id_] = entry.end
-                yield Bulletin(News.CLOSE, self._open.pop(id_))
+                yield self._close(id_)
         for gap in self._clip.gap_entries[self._gaps :]:
             self._gaps += 1
             yield Bulletin(News.GAP, LogEntry.of(gap, self._name, self._clip, history))
+
+    def _follow_categories(self, history: History) -> Iterator[Bulletin]:
+        """Close each entry whose category has gone or been renamed, under the name that it had."""
+        for id_, entry in list(self._open.items()):
+            category = history.categories.get(id_)
+            if category is None or category.name != entry.category:
+                yield self._close(id_)
+        # What was reported of a category is no news of the one that has taken it in.
+        for id_, until in list(self._closed_until.items()):
+            if (successor := history.tree.resolve(id_)) and successor not in self._open:
+                self._closed_until[successor] = max(until, self._closed_until[successor])
+
+    def _close(self, category: str) -> Bulletin:
+        entry = self._open.pop(category)
+        self._closed_until[category] = entry.end
+        return Bulletin(News.CLOSE, entry)
 
 
 def broadcast(
