@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
 from typing import Protocol, Self
@@ -14,7 +14,6 @@ from savl.pipeline.sessions.recognition import Task
 from savl.pipeline.sessions.session import Session
 from savl.pipeline.sheets.category_list import Listed, listing
 from savl.progress import Progress
-from savl.project.database import FILE_NAME
 from savl.project.sources import Clip
 
 
@@ -77,21 +76,14 @@ class Launcher:
         self, sources: Sequence[AnySource], categories: list[Listed], recogniser: str | None
     ) -> Session:
         probed = list(map(_probed, sources))
-        # Even a log that has lost its database is somebody's work.
-        is_new, was_folder = not _databases(self.project), self.project.exists()
         with ExitStack() as opened:
             logger = self._open_logger(recogniser=recogniser, progress=self._report)
             opened.enter_context(logger)
-            try:
+            with logger.provisional.attempt():
                 # Checked first and saved last, so that a failure changes nothing in the project.
                 listing(logger.logbook.history(), categories)
                 session = opened.enter_context(logger.session(*probed))
                 session.ensure_categories(categories)
-            except Exception:
-                if is_new and not logger.logbook.project.sources.all():
-                    opened.close()
-                    _unmake(self.project, keep_folder=was_folder)
-                raise
             self._opened = opened.pop_all()
         return session
 
@@ -106,18 +98,3 @@ def _probed(source: AnySource) -> AnySource:
     if isinstance(source, str | PathLike):
         return as_live(source) or Clip.probe(Path(source))
     return source
-
-
-def _databases(project: Path) -> list[Path]:
-    """The database, and the files that SQLite keeps beside it while anyone has it open."""
-    return list(project.glob(f"{FILE_NAME}*"))
-
-
-def _unmake(project: Path, *, keep_folder: bool) -> None:
-    """An empty project would tie the next attempt to this one's recogniser."""
-    if _databases(project) == [project / FILE_NAME]:
-        with suppress(OSError):
-            (project / FILE_NAME).unlink()
-            if not keep_folder:
-                for folder in [*project.iterdir(), project]:
-                    folder.rmdir()  # Which refuses, if anything was recorded.
