@@ -5,10 +5,12 @@ from collections.abc import Collection
 from http import HTTPStatus
 
 from fastapi.datastructures import Headers
-from fastapi.responses import PlainTextResponse
+from fastapi.responses import PlainTextResponse, RedirectResponse
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+
+from savl.ui.invitation import Invitation
 
 _CONTENT_POLICY = (
     "default-src 'none'",
@@ -43,6 +45,7 @@ class Guard:
         self._app = app
         self._root = f"/{secret}"
         self._hosts = hosts
+        self.invitation = Invitation()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -50,22 +53,27 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        if self._admits(scope):
+        is_expected = self._is_expected(scope)
+        if is_expected and self._has_secret(scope):
             await self._app({**scope, "root_path": self._root}, receive, send_with_headers)
         elif scope["type"] == "websocket":
             await WebSocketClose()(scope, receive, send)
+        elif is_expected and self.invitation.redeem(scope):
+            await RedirectResponse(f"{self._root}/")(scope, receive, send_with_headers)
         else:
             refusal = PlainTextResponse(_REFUSAL, HTTPStatus.FORBIDDEN)
             await refusal(scope, receive, send_with_headers)
 
-    def _admits(self, scope: Scope) -> bool:
+    def _has_secret(self, scope: Scope) -> bool:
+        prefix = f"{self._root}/".encode()
+        return secrets.compare_digest(scope["raw_path"][: len(prefix)], prefix)
+
+    def _is_expected(self, scope: Scope) -> bool:
         headers = Headers(scope=scope)
-        host, prefix = headers.get("host", ""), f"{self._root}/".encode()
+        host = headers.get("host", "")
         reached, _ = scope["server"]
         # Browsers name the origin of every socket, but not of a plain request from the page itself.
         origins = {f"http://{host}"} if scope["type"] == "websocket" else {f"http://{host}", None}
         return (
-            host.partition(":")[0] in {*self._hosts, reached}
-            and headers.get("origin") in origins
-            and secrets.compare_digest(scope["raw_path"][: len(prefix)], prefix)
+            host.partition(":")[0] in {*self._hosts, reached} and headers.get("origin") in origins
         )

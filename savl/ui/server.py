@@ -47,10 +47,13 @@ class Console:
         if address == _EVERY_ADDRESS:
             address = socket.gethostname().lower()
         self.url = f"http://{address}:{port}/{secret}/"
+        guard = Guard(Limited(app), secret, {address, "localhost"})
+        self.invitation = f"http://{address}:{port}{guard.invitation.path}"
+        """Leads to `url` once. Unlike that, it may be put in a browser's command line."""
         self._listener = listener
         self._server = _Server(
             uvicorn.Config(
-                Guard(Limited(app), secret, {address, "localhost"}),
+                guard,
                 ws="websockets-sansio",
                 ws_max_size=MAX_MESSAGE_BYTES,
                 ws_per_message_deflate=False,
