@@ -5,13 +5,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from savl.cli import numbers
+
 DEFAULT_PROJECT = Path("savl-project")
 DEFAULT_DEVICE = "cpu"
 DEFAULT_TAP_REACH = 3
 
 SOURCES_HELP = (
     "Video files, folders, camera cards, patterns such as 'day-*/**/*.mxf', or live sources: "
-    "camera:N, a URL, growing:FILE, or - for standard input."
+    "camera:N, a URL, env:NAME for a URL in that variable, growing:FILE, or - for standard input."
 )
 Sources = Annotated[list[str], Argument(metavar="SOURCE", help=SOURCES_HELP)]
 Record = Annotated[bool, Option(help="Record live sources in the project's folder.")]
@@ -51,7 +53,12 @@ Device = Annotated[
     str, Option(metavar="D", help="Where the neural model runs: cpu, or a GPU, cuda or mps.")
 ]
 TapReach = Annotated[
-    float, Option(metavar="SECONDS", help="How far either side of a tap its entry may run.")
+    float,
+    Option(
+        metavar="SECONDS",
+        parser=numbers.seconds,
+        help="How far either side of a tap its entry may run.",
+    ),
 ]
 Port = Annotated[
     int, Option(min=0, max=65535, metavar="N", help="The console's port; 0 takes a free one.")

@@ -3,17 +3,21 @@
 import math
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import parse_qsl
 
 from savl.errors import SavlError
 from savl.media.live.devices import DRIVERS, Device, find_device, list_devices
+from savl.media.live.refusals import PIPE_ADVICE
 from savl.media.opening import ONE_LOCAL_FILE, check_readable, ffmpeg_url
 
 _URL = re.compile(r"(?P<scheme>[a-z][a-z0-9+]+)://(?P<authority>[^/?#]*)(?P<rest>.*)", re.I | re.S)
 _MISTYPED_URL = re.compile(r"\s*[^\s/:]{2,}:(/|[^/]*@)")
+_TRUST = re.compile(r"#trust=(?P<fingerprint>[^#@]*)\Z")
+_FINGERPRINT = re.compile(r"[0-9a-f]{64}")
+_VARIABLE = re.compile(r"env:(?P<name>\w+)", re.ASCII)
 _CAMERA = re.compile(r"camera:(?P<number>\d{1,3})(?:\?(?P<options>.*))?", re.ASCII)
 
 _SILENCE_SECONDS = 5.0
@@ -21,9 +25,18 @@ _SEGMENTED_SILENCE_SECONDS = 30.0
 """Playlists and files grow in steps, with nothing to read in between."""
 
 # A playlist from the network must not be able to name a local file.
-_NETWORK_ONLY = {"protocol_whitelist": "crypto,http,https,httpproxy,rtmp,rtmps,rtp,tcp,tls,udp"}
-_RTSP = {"rtsp_transport": "tcp"}
-_HLS = {"live_start_index": "-1"}
+_NETWORK_ONLY = {"protocol_whitelist": "crypto,http,rtmp,rtp,tcp,udp"}
+_RTSP = {
+    "rtsp_transport": "tcp",
+    # FFmpeg follows a redirect to rtsps by itself.
+    "protocol_whitelist": "rtp,rtsp,rtsps,tcp,tls,udp",
+    "tls_verify": "1",
+}
+_HLS = {
+    "live_start_index": "-1",
+    # Extensions are checked to keep a playlist from reading files, which the whitelist prevents.
+    "extension_picky": "0",
+}
 _UDP = {
     "overrun_nonfatal": "1",
     "buffer_size": str(4 * 2**20),  # In bytes.
@@ -58,6 +71,10 @@ class Address:
     """Where its sound comes from, if not with its pictures."""
     growing: Path | None = None
     """The file that it is, if another program is still writing one."""
+    trusted: frozenset[str] = frozenset()
+    """The SHA-256 fingerprints of certificates to accept, besides those that the system does."""
+    fallbacks: Sequence[Mapping[str, str]] = field(default=(), hash=False)
+    """Options to try in turn in place of `options`, if a camera refuses those."""
 
 
 # A pipe cannot be opened again, so it is waited on for as long as its writer keeps it open.
@@ -83,6 +100,8 @@ def live_address(text: str) -> Address | None:
         return Address("lavfi", detail, "lavfi", reconnects=False)
     if url := _URL.fullmatch(text):
         return _network(url)
+    if (variable := _VARIABLE.fullmatch(text)) and not os.path.lexists(text):
+        return _from_environment(variable["name"])
     # Taken for a missing file, it would be quoted whole, with any password in it.
     if _MISTYPED_URL.match(text) and not os.path.lexists(text):
         raise SavlError("A source is neither a file nor an address such as rtsp://host/path.")
@@ -111,7 +130,8 @@ def _camera(text: str) -> Address:
     options = dict(parse_qsl(match["options"]))
     wanted = options.pop("microphone", None)
     camera = _device(find_device("camera", match["number"]))
-    return replace(camera, options={**camera.options, **options}, microphone=_microphone(wanted))
+    first, *rest = DRIVERS["camera"].choices(options)
+    return replace(camera, options=first, fallbacks=rest, microphone=_microphone(wanted))
 
 
 def _microphone(wanted: str | None) -> Address | None:
@@ -141,17 +161,34 @@ def _growing(path: Path) -> Address:
     )
 
 
+def _from_environment(variable: str) -> Address:
+    """Other users of the machine can see a command's arguments, but not its environment."""
+    if not (url := _URL.fullmatch(os.environ.get(variable, ""))):
+        raise SavlError(f"The environment variable {variable} does not hold a URL.")
+    return _network(url)
+
+
 def _network(url: re.Match[str]) -> Address:
     scheme, name = url["scheme"].lower(), without_secrets(url.string)
+    text, trusted = _split_trust(url.string)
     if scheme not in _SCHEMES:
-        raise SavlError(
-            f"{name} cannot be opened directly. Have FFmpeg pipe it in: "
-            "`ffmpeg -i SOURCE -c copy -f mpegts - | savl log -`."
-        )
+        raise SavlError(f"{name} cannot be opened directly. {PIPE_ADVICE}.")
     options = _SCHEMES[scheme]
     return Address(
         name,
-        scheme + url.string[len(scheme) :],
+        scheme + text[len(scheme) :],
         options={**_NETWORK_ONLY, **options},
         silence=_SEGMENTED_SILENCE_SECONDS if options is _HLS else _SILENCE_SECONDS,
+        trusted=trusted,
     )
+
+
+def _split_trust(text: str) -> tuple[str, frozenset[str]]:
+    """A URL, and the fingerprints that followed it, each as `#trust=FINGERPRINT`."""
+    trusted = set()
+    while match := _TRUST.search(text):
+        text, fingerprint = text[: match.start()], match["fingerprint"].replace(":", "").lower()
+        if not _FINGERPRINT.fullmatch(fingerprint):
+            raise SavlError("#trust= takes a certificate's SHA-256 fingerprint: 64 hex digits.")
+        trusted.add(fingerprint)
+    return text, frozenset(trusted)

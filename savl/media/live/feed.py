@@ -14,6 +14,7 @@ from savl.media.live.address import Address
 from savl.media.live.connection import Connection
 from savl.media.live.opening import OPENING_SECONDS
 from savl.media.live.recorder import Recorder
+from savl.media.live.refusals import AccessError
 from savl.media.live.repeats import Repeats
 from savl.media.live.tape import Tape
 
@@ -56,6 +57,7 @@ class Feed:
         self._stopped = threading.Event()
         self._failure: str | None = None
         self._mishap: str | None = None
+        self._refusal: str | None = None
         self._thread = threading.Thread(target=self._run, name="Receiving", daemon=True)
         self._thread.start()
         try:
@@ -77,7 +79,8 @@ class Feed:
         recorder, live = self._recorder, self.tape.live
         lost = live and self.tape.silence > self.tape.slack + _NOTICEABLE_SILENCE_SECONDS
         waiting = f"There is no signal from {self._address.name}. Logging resumes when it returns."
-        problems = self._failure, waiting if lost else self._mishap, recorder.problem
+        signal = (waiting, self._refusal) if lost else (self._mishap,)
+        problems = self._failure, *signal, recorder.problem
         return FeedStatus(
             live and not lost,
             not live,
@@ -137,7 +140,7 @@ class Feed:
                 if self._stopped.is_set():
                     return
                 self._recorder.add(connection, arrival)
-            self._mishap = connection.problem
+            self._mishap, self._refusal = connection.problem, None
             if self._recorder.tape:
                 self._begun.set()
 
@@ -148,6 +151,8 @@ class Feed:
         except SavlError as error:
             if not self._will_retry():
                 self._failure = str(error)
+            elif isinstance(error, AccessError):
+                self._refusal = str(error)
         except Exception as error:
             logging.getLogger(__name__).exception("Receiving %s failed", self._address.name)
             # Only its kind is shown, since its words may hold the source's password.

@@ -45,14 +45,20 @@ def test_a_protocol_that_is_not_built_in_points_to_the_pipe():
         live_address("srt://host.example?passphrase=hunter2")
 
 
+@pytest.fixture
+def every_node_captures(monkeypatch):
+    monkeypatch.setattr("savl.media.live.devices._captures", lambda _: True)
+
+
+@pytest.mark.usefixtures("every_node_captures")
 def test_cameras_are_numbered_without_the_microphones(monkeypatch):
     devices = [
         SimpleNamespace(name=name, description=name, media_types=[kind])
-        for name, kind in [("mic", "audio"), ("front", "video"), ("back", "video")]
+        for name, kind in [("mic", "audio"), ("front", "video"), ("rear", "video")]
     ]
     monkeypatch.setattr(av, "enumerate_input_devices", lambda _: devices)
     address = live_address("camera:1?video_size=1280x720")
-    assert (address.name, address.url) == ("camera:1", DRIVERS["camera"].device.format("back"))
+    assert (address.name, address.url) == ("camera:1", DRIVERS["camera"].device.format("rear"))
     assert address.options["video_size"] == "1280x720"
     with pytest.raises(SavlError, match="There is no camera 2"):
         live_address("camera:2")
@@ -60,6 +66,7 @@ def test_cameras_are_numbered_without_the_microphones(monkeypatch):
         live_address("camera:front")
 
 
+@pytest.mark.usefixtures("every_node_captures")
 def test_a_camera_takes_the_first_microphone_unless_it_is_told_otherwise(monkeypatch):
     driver = DRIVERS["microphone"]
     names = [f"{driver.prefix}{name}" for name in ("built-in", "boom")]
