@@ -12,8 +12,7 @@ from av.video.stream import VideoStream
 from savl.cores import usable_cores
 from savl.media.alpha import context_with_alpha
 from savl.media.damage import Damage
-from savl.media.framing import ContainerFraming, Framer, geometry_of
-from savl.media.geometry import Geometry
+from savl.media.framing import ContainerFraming, Framer
 from savl.media.hardware import chosen_hardware
 from savl.media.opening import ByteRange, demux, open_video
 from savl.media.rates import exact
@@ -78,15 +77,9 @@ class Decoder:
     def decode(self, packets: Iterable[Packet]) -> Iterator[VideoFrame]:
         return self.damage.watch_pictures(decode(self.context, packets, self.damage))
 
-    def framer(self) -> Callable[[VideoFrame], Geometry]:
-        """What crops the pictures of one run from a key frame, and gives each one's geometry."""
-        framer = Framer(self.context, self._framing)
-
-        def geometry(picture: VideoFrame) -> Geometry:
-            found, picture.opaque = geometry_of(framer.framed(picture)), None
-            return found
-
-        return geometry
+    def framer(self) -> Framer:
+        """A new one, for a run of pictures from a key frame."""
+        return Framer(self.context, self._framing)
 
     def decode_alone(self, key: list[Packet]) -> VideoFrame | None:
         """A key frame's picture, from any reader of the same file, unless it is damaged."""

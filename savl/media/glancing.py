@@ -70,9 +70,10 @@ def _decoded(
     def decode(key: KeyFrame) -> tuple[KeyFrame, Frame | None]:
         if (thread := threading.get_ident()) not in decoders:
             decoders[thread] = stack.enter_context(closing(Decoder(source.path, threads=1)))
-        picture = decoders[thread].decode_alone([key.packet, *key.second_field])
+        decoder = decoders[thread]
+        picture = decoder.decode_alone([key.packet, *key.second_field])
         return key, picture and Frame(
-            picture, decoders[thread].framer()(picture), key.time, key.end
+            picture, decoder.framer().geometry_of(picture), key.time, key.end
         )
 
     with ExitStack() as stack, ThreadPoolExecutor(threads, "Key frames") as pool:

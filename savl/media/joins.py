@@ -100,7 +100,7 @@ def _runs(stamps: Iterable[StoredStamp]) -> list[_Run]:
     by_stream: dict[tuple[int, bool], list[_Run]] = defaultdict(list)
     for stamp in stamps:
         own = by_stream[stamp.stream, stamp.is_video]
-        if own and not own[-1].leads_to(stamp) and own[-1].count < _FEWEST_PACKETS:
+        if own[1:] and own[-1].count < _FEWEST_PACKETS and own[-2].leads_to(stamp):
             own.pop()
         if own and own[-1].leads_to(stamp):
             own[-1].extend(stamp)

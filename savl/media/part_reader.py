@@ -122,7 +122,7 @@ class PartReader:
     def _play(self, pictures: Iterator[VideoFrame]) -> Frame | None:
         self._current = None
         timeline = self.part.timeline
-        frames = timeline.frames(pictures, self._decoder.framer())
+        frames = timeline.frames(pictures, self._decoder.framer().geometry_of)
         self._upcoming = self._decoder.damage.watch_frames(frames, timeline.period)
         return self._advance()
 

@@ -106,15 +106,17 @@ def _joined_parts(path: Path, joins: list[Join], format_name: str) -> Iterator[P
 def _part(decoder: Decoder, path: Path) -> Part:
     packets = decoder.packets_from_start()
     opening = list(islice(packets, _PACKETS_SURVEYED))
-    pictures = list(islice(decoder.decode(chain(opening, packets)), _PICTURES_SURVEYED))
-    if not pictures:
+    decoded = decoder.decode(chain(opening, packets))
+    if (first := next(decoded, None)) is None:
         # FFmpeg forgets a size that is past the limit.
         hint = "" if decoder.context.width else f" The limit is {SIZE_LIMIT}."
         raise SavlError(f"{path} has no picture that can be decoded.{hint}")
+    geometry = decoder.framer().geometry_of(first)
+    pictures = [first, *islice(decoded, _PICTURES_SURVEYED - 1)]
     if len(pictures) == 1 and _is_image_format(decoder.container.format.name):
         raise SavlError(f"{path} is a still picture, not a video.")
 
-    first, stream, tick = pictures[0], decoder.stream, decoder.tick
+    stream, tick = decoder.stream, decoder.tick
     stamps = _believable_stamps(decoder.container.format, pictures)
     if decoder.container.format.name == "mxf" and _seeking_mislabels(decoder, opening):
         stamps = Stamps.NONE
@@ -123,7 +125,6 @@ def _part(decoder: Decoder, path: Path) -> Part:
     # HEVC's decoder gives each field as a picture, and a bare stream is timed by counting those.
     counts_fields = stamps is Stamps.NONE and stream.codec_context.name == "hevc"
     rate = nominal_rate(declared, average, times, first.interlaced_frame and not counts_fields)
-    geometry = decoder.framer()(first)
     is_stretched = geometry.pixel_aspect != 1 and not geometry.transposed
     check_size(path, geometry.width, geometry.height)
     check_rate(path, rate)

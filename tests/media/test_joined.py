@@ -107,7 +107,7 @@ def test_one_wild_timestamp_is_no_join(tmp_path, error):
     data[at + 1 : at + 5] = (stamp >> 15 << 17 | (stamp & 0x7FFF) << 1 | 0x10001).to_bytes(4)
     (path := tmp_path / "a.ts").write_bytes(data)
     with FileSource(path) as source:
-        assert source.info.duration == 4
+        assert seen(source.frame_at(45 / RATE)) == (45, 45 / RATE)
         assert (
             seen(list(source.frames())[-1]) == seen(source.frame_at(Fraction(4))) == (99, 99 / RATE)
         )
