@@ -19,6 +19,11 @@ _PUNCTUATION = {
 }
 
 
+def composed(text: str) -> str:
+    """Text with its accents joined to their letters. A Mac stores file names with them apart."""
+    return unicodedata.normalize("NFC", text)
+
+
 def visible(text: str) -> str:
     """Text without the characters that cannot be seen, or spaces at its ends."""
     return (text if text.isascii() else _INVISIBLE.sub("", text.strip())).strip()

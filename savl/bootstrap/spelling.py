@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from savl.typed import composed
+
 _SEPARATORS = re.compile(r"[\s_-]+")
 
 _PLURAL_ENDINGS = (
@@ -24,7 +26,7 @@ def squashed(name: str) -> str:
     >>> squashed("Hot-Dog") == squashed("hot_dog") == "hotdog"
     True
     """
-    return _SEPARATORS.sub("", name.casefold())
+    return _SEPARATORS.sub("", composed(name).casefold())
 
 
 def forms(name: str, irregular_plurals: Mapping[str, Sequence[str]]) -> list[str]:
@@ -36,7 +38,7 @@ def forms(name: str, irregular_plurals: Mapping[str, Sequence[str]]) -> list[str
     ['snowgeese', 'snowgoose']
     """
     whole = squashed(name)
-    last_word = _SEPARATORS.split(name.casefold().strip())[-1]
+    last_word = _SEPARATORS.split(composed(name).casefold().strip())[-1]
     found = [whole]
     for plural in (whole, last_word):
         found += [whole.removesuffix(plural) + one for one in irregular_plurals.get(plural, ())]

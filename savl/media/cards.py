@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from savl.media.folders import VIDEO_SUFFIXES
+from savl.media.sniffing import is_video
 
 RAW_VIDEO_SUFFIXES = frozenset({".ari", ".arx", ".braw", ".crm", ".nev", ".r3d"})
 """Footage that only its maker's software decodes."""
@@ -12,8 +12,9 @@ _SIDECAR_SUFFIXES = frozenset(
     {".lrv", ".lrf", ".thm", ".scr", ".xml", ".xmp", ".bim", ".cif", ".cpi", ".moi"}
     | {".sidecar", ".srt", ".wav"}
 )
-_NEVER_FOOTAGE = frozenset(
-    {"proxy", "proxies", "thmbnl", "avchdtn", "canonmsc", "__macosx", "lost+found"}
+PROXY_FOLDERS = frozenset({"proxy", "proxies"})
+_NEVER_FOOTAGE = PROXY_FOLDERS | frozenset(
+    {"thmbnl", "avchdtn", "canonmsc", "__macosx", "lost+found"}
     | {"$recycle.bin", "system volume information", "@eadir", "#recycle", "#snapshot"}
 )
 _SONY = frozenset({"sub", "general", "userdata"})
@@ -42,12 +43,18 @@ def is_by_product(path: Path) -> bool:
         or name in _BY_PRODUCTS_UNDER.get(parent.name.lower(), ())
         or (name in _SONY and (parent / _SONY_INDEX).exists())  # A card copied under a new name.
         or (path.suffix.lower() in _SIDECAR_SUFFIXES and not path.is_dir())
+        or (name.startswith("lrv_") and name.endswith(".insv"))
         or _is_beside_its_original(path)
     )
 
 
-def is_video(path: Path) -> bool:
-    return path.suffix.lower() in VIDEO_SUFFIXES or path.suffix.lower() in RAW_VIDEO_SUFFIXES
+def is_video_or_raw(path: Path) -> bool:
+    return path.suffix.lower() in RAW_VIDEO_SUFFIXES or is_video(path)
+
+
+def original_stem(path: Path) -> str | None:
+    """The name of the file that this would be a proxy of, without its extension."""
+    return proxy[1] if (proxy := _PROXY_NAME.fullmatch(path.stem)) else None
 
 
 def are_posters(pictures: list[Path], videos: list[Path]) -> bool:
@@ -78,8 +85,7 @@ def _has_card_layout(folder: Path) -> bool:
 
 
 def _is_beside_its_original(path: Path) -> bool:
-    proxy = _PROXY_NAME.fullmatch(path.stem)
-    if not proxy or not is_video(path):
+    if not (stem := original_stem(path)) or not is_video_or_raw(path):
         return False
     suffixes = {path.suffix, ".MXF", ".mxf", ".MOV", ".mov", ".MP4", ".mp4", ".CRM"}
-    return any(path.with_name(proxy[1] + suffix).exists() for suffix in suffixes)
+    return any(path.with_name(stem + suffix).exists() for suffix in suffixes)

@@ -1,7 +1,7 @@
 """What an operator types, in the one form in which it is stored and compared."""
 
-import unicodedata
+from savl.typed import composed
 
 
 def tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return " ".join(composed(text).split())

@@ -8,11 +8,11 @@ from pathlib import Path
 from savl.errors import SavlError
 from savl.media.folders import (
     PHOTOGRAPH_SUFFIXES,
-    VIDEO_SUFFIXES,
     FolderKind,
     files_in,
     folder_kind,
 )
+from savl.media.sniffing import is_video
 
 # One answer for all, so that it does not reveal what exists elsewhere.
 _OUT_OF_REACH = "That is not footage in an allowed folder. `savl log --allow DIR` allows another."
@@ -71,7 +71,7 @@ class Library:
         with suppress(OSError):
             if real := self._within(path):
                 if real.is_file():
-                    return real.suffix.lower() in VIDEO_SUFFIXES
+                    return is_video(real)
                 return folder_kind(real) is FolderKind.RECORDING and self._reaches(real.iterdir())
         return False
 

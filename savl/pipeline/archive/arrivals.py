@@ -13,12 +13,13 @@ from pathlib import Path
 
 from savl.errors import SavlError
 from savl.media.file import FileSource
-from savl.media.folders import PHOTOGRAPH_SUFFIXES, VIDEO_SUFFIXES, files_in
+from savl.media.folders import PHOTOGRAPH_SUFFIXES, VIDEO_SUFFIXES, as_stored, files_in
 from savl.media.live.address import Address
 from savl.media.live.manifest import is_recording
 from savl.media.live.tape import Tape
 from savl.pipeline.archive.finding import AnySource, Found, as_live, find_present, is_pattern
 from savl.pipeline.archive.intake import is_known
+from savl.pipeline.archive.passed_over import mention
 from savl.pipeline.logbook import Logbook
 
 SETTLE_SECONDS = 10.0
@@ -45,15 +46,29 @@ def find_watched(sources: Sequence[AnySource]) -> list[Found | Address]:
     for source in sources:
         if address := as_live(source):
             raise SavlError(f"{address.name} is live. Only folders and patterns can be watched.")
-        if isinstance(source, str | Path) and not (is_pattern(source) or Path(source).exists()):
+        if isinstance(source, str | Path) and not (
+            is_pattern(source) or as_stored(Path(source)).exists()
+        ):
             raise SavlError(f"{source} does not exist.")
-    return list(find_present(sources))
+    present, _ = find_present(sources)
+    return list(present)
 
 
 class Arrivals:
-    """A file is complete once it has stayed the same for `settle` seconds, and has its end."""
+    """A file is complete once it has stayed the same for `settle` seconds, and has its end.
 
-    def __init__(self, sources: Sequence[AnySource], settle: float, logbook: Logbook) -> None:
+    Args:
+        warn: Told once of each file that has settled and is passed over, though it may be footage.
+    """
+
+    def __init__(
+        self,
+        sources: Sequence[AnySource],
+        settle: float,
+        logbook: Logbook,
+        warn: Callable[[str], object] = lambda _: None,
+    ) -> None:
+        self._warn = warn
         self._sources = sources
         self._settle = settle
         self._logbook = logbook
@@ -76,25 +91,29 @@ class Arrivals:
     def look(self, clock: Callable[[], float] = time.monotonic) -> list[Found]:
         """What has become complete since the last look. A file that changes later comes again."""
         try:
-            present = find_present(self._sources)
+            present, passed = find_present(self._sources)
         except OSError:  # A share may come back.
             return []
         earlier, self._sightings = self._sightings, {}
-        complete = []
-        for found in present:
+
+        def settled(path: Path, is_ready: Callable[[Path, _Sighting, float], bool]) -> bool:
+            """Whether a file has become ready just now."""
             with suppress(OSError, SavlError):  # It has gone again.
-                state, now, seen = _state(found.path), clock(), earlier.get(found.path)
+                state, now, seen = _state(path), clock(), earlier.get(path)
                 if seen is None or seen.state != state:
-                    seen = _Sighting(state, now)
-                elif not seen.is_taken and self._is_complete(found.path, seen, now):
-                    seen.is_taken = True
-                    complete.append(found)
-                self._sightings[found.path] = seen
-        return complete
+                    self._sightings[path] = _Sighting(state, now)
+                    return False
+                self._sightings[path] = seen
+                if not seen.is_taken and now - seen.since >= self._settle:
+                    seen.is_taken = is_ready(path, seen, now)
+                    return seen.is_taken
+            return False
+
+        if unmentioned := [path for path in passed if settled(path, lambda *_: True)]:
+            self._warn(mention(unmentioned))
+        return [found for found in present if settled(found.path, self._is_complete)]
 
     def _is_complete(self, path: Path, seen: _Sighting, now: float) -> bool:
-        if now - seen.since < self._settle:
-            return False
         if is_recording(path):
             return Tape.load(path).manifest.closed
         if not seen.ends_too_soon:

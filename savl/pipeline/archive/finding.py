@@ -1,20 +1,28 @@
-"""From what a user names to the sources that it stands for. No footage is opened."""
+"""From what a user names to the sources that it stands for."""
 
 import glob
 import os
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from natsort import natsorted, ns
 
 from savl.errors import SavlError
-from savl.media.cards import are_posters, is_by_product, is_video
-from savl.media.folders import PHOTOGRAPH_SUFFIXES
+from savl.media.cards import PROXY_FOLDERS, are_posters, is_by_product, is_video_or_raw
+from savl.media.folders import PHOTOGRAPH_SUFFIXES, VIDEO_SUFFIXES, as_stored, files_in
 from savl.media.live.address import Address, live_address
 from savl.media.live.manifest import is_recording
+from savl.media.sniffing import may_be_footage
+from savl.pipeline.archive.passed_over import PassedOver, mention, worth_a_mention
 from savl.project.project import is_project
 from savl.project.sources import Clip
+from savl.typed import composed
+
+_LETTER_BY_LETTER = re.compile(r"[?\[]|[^\x00-\x7f]")
+"""What in a pattern depends on how an accented letter is encoded."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,21 +40,30 @@ type AnySource = str | os.PathLike[str] | Found | Clip | Address
 """A file or a folder, or as a string, a pattern or a live source."""
 
 
-def find(sources: Iterable[AnySource]) -> list[Found | Address]:
-    """Each source once, in the order given. A name that stands for nothing at all is refused."""
+def find(
+    sources: Iterable[AnySource], warn: Callable[[str], object] = lambda _: None
+) -> list[Found | Address]:
+    """Each source once, in the order given. A name that stands for nothing at all is refused.
+
+    Args:
+        warn: Told of any files that were passed over, though they may be footage.
+    """
     wanted = [as_live(each) or each for each in sources]
     if not wanted:
         raise SavlError("Name at least one video.")
-    found = _distinct(_expanded(wanted, must_exist=True))
+    found, passed = _sorted_out(_expanded(wanted, must_exist=True))
+    if passed:
+        warn(mention(passed))
     if not found:
         names = ", ".join(map(str, wanted))
         raise SavlError(f"There are no videos, photographs or recordings in {names}.")
     return found
 
 
-def find_present(sources: Iterable[AnySource]) -> list[Found]:
-    """Whatever footage there is just now, which may be none."""
-    return footage_among(_distinct(_expanded(list(sources), must_exist=False)))
+def find_present(sources: Iterable[AnySource]) -> tuple[list[Found], list[Path]]:
+    """Whatever footage there is just now, which may be none, and what was passed over."""
+    found, passed = _sorted_out(_expanded(list(sources), must_exist=False))
+    return footage_among(found), passed
 
 
 def footage_among(sources: Iterable[Found | Address]) -> list[Found]:
@@ -61,10 +78,13 @@ def as_live(source: AnySource) -> Address | None:
 
 def is_pattern(source: AnySource) -> bool:
     """A real file wins, whatever is in its name."""
-    return isinstance(source, str) and glob.escape(source) != source and not os.path.lexists(source)
+    has_wildcards = isinstance(source, str) and glob.escape(source) != source
+    return has_wildcards and not os.path.lexists(as_stored(Path(str(source))))
 
 
-def _expanded(sources: list[AnySource], *, must_exist: bool) -> Iterator[Found | Address]:
+def _expanded(
+    sources: list[AnySource], *, must_exist: bool
+) -> Iterator[Found | Address | PassedOver]:
     paths = [Path(each) for each in sources if isinstance(each, str | os.PathLike)]
     # A shell turns card/* into names, among which are the sidecars of the rest.
     with_footage = {path.parent for path in paths if not is_by_product(path)}
@@ -80,31 +100,46 @@ def _expanded(sources: list[AnySource], *, must_exist: bool) -> Iterator[Found |
             if must_exist and not matches:
                 raise SavlError(f"{source} does not exist, and as a pattern it matches no footage.")
             yield from matches
-        elif not os.path.lexists(path := Path(source)):
+        elif not os.path.lexists(path := as_stored(Path(source))):
             if must_exist:
                 raise SavlError(f"{path} does not exist.")
         elif not (path.parent in with_footage and is_by_product(path)):
             yield from _under(path, set(), named=True) if path.is_dir() else [Found(path, True)]
 
 
-def _matching(pattern: Path) -> Iterator[Found]:
+def _matching(pattern: Path) -> Iterator[Found | PassedOver]:
     """What follows the last real folder is the pattern, so `Day [1]/*.mov` works."""
-    root = next(folder for folder in pattern.parents if folder.is_dir())
-    tail, visited = str(pattern.relative_to(root)), set[Path]()
-    # Before Python 3.13, Path.glob refuses a pattern such as day**.
-    matches = glob.iglob(tail, root_dir=root, recursive=True)  # noqa: PTH207
-    for match in _in_order(map(Path, matches)):
+    root = next(folder for folder in pattern.parents if as_stored(folder).is_dir())
+    root, tail, visited = as_stored(root), pattern.relative_to(root), set[Path]()
+    for match in _in_order(_glob(root, tail)):
         route = [root / step for step in (match, *match.parents[:-1])]
         # A folder that the pattern spells out, as in */Proxy/*.mov, is wanted.
-        if any(_is_passed_over(step) for step in route if step.name not in pattern.parts):
+        if any(_is_unwanted(step) for step in route if step.name not in pattern.parts):
             continue
         if route[0].is_dir():
             yield from _under(route[0], visited)
-        elif is_video(match):
+        elif is_video_or_raw(route[0]):
             yield Found(route[0])
+        elif may_be_footage(route[0]):
+            yield PassedOver(route[0])
 
 
-def _under(folder: Path, visited: set[Path], *, named: bool = False) -> Iterator[Found]:
+def _glob(root: Path, pattern: Path) -> Iterator[Path]:
+    """The matches, whether or not a name has its accents composed as the pattern has."""
+    wider = Path(*("*" if _LETTER_BY_LETTER.search(part) else part for part in pattern.parts))
+    exact = re.compile(glob.translate(_comparable(str(pattern)), recursive=True))
+    # Unlike Path.glob, this follows links and leaves hidden folders alone.
+    matches = glob.iglob(str(wider), root_dir=root, recursive=True)  # noqa: PTH207
+    return (Path(each) for each in matches if wider == pattern or exact.match(_comparable(each)))
+
+
+def _comparable(path: str) -> str:
+    return os.path.normcase(composed(path))
+
+
+def _under(
+    folder: Path, visited: set[Path], *, named: bool = False
+) -> Iterator[Found | PassedOver]:
     """A folder's photographs as one source, then its videos, and then its subfolders' likewise."""
     if (real := folder.resolve()) in visited:  # Links can make a loop.
         return
@@ -122,13 +157,19 @@ def _under(folder: Path, visited: set[Path], *, named: bool = False) -> Iterator
         return
     children = _in_order(child for child in is_folder if not is_by_product(child))
     files = [child for child in children if not is_folder[child]]
-    videos = list(filter(is_video, files))
+    videos = list(filter(is_video_or_raw, files))
     pictures = [file for file in files if file.suffix.lower() in PHOTOGRAPH_SUFFIXES]
     if pictures and not are_posters(pictures, videos):
         yield Found(folder, named)
     yield from map(Found, videos)
+    # A file that is named after a video or a photograph is its sidecar, or its raw original.
+    stems = {name for file in (*videos, *pictures) for name in (file.stem, file.name)}
+    yield from (PassedOver(f) for f in files if f.stem not in stems and may_be_footage(f))
     for child in filter(is_folder.get, children):
         yield from _under(child, visited)
+    for proxies in (child for child in is_folder if child.name.lower() in PROXY_FOLDERS):
+        with suppress(SavlError):
+            yield from map(PassedOver, files_in(proxies, VIDEO_SUFFIXES))
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
@@ -138,12 +179,21 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
         return False
 
 
-def _is_passed_over(path: Path) -> bool:
+def _is_unwanted(path: Path) -> bool:
     return is_by_product(path) or (os.access(path, os.X_OK) and is_project(path))
 
 
 def _in_order(paths: Iterable[Path]) -> list[Path]:
     return natsorted(sorted(paths), alg=ns.PATH | ns.IGNORECASE)
+
+
+def _sorted_out(
+    met: Iterable[Found | Address | PassedOver],
+) -> tuple[list[Found | Address], list[Path]]:
+    every = list(met)
+    found = _distinct(each for each in every if not isinstance(each, PassedOver))
+    passed = (each for each in every if isinstance(each, PassedOver))
+    return found, worth_a_mention(passed, (each.path for each in footage_among(found)))
 
 
 def _distinct(sources: Iterable[Found | Address]) -> list[Found | Address]:
