@@ -7,6 +7,8 @@ from typing import Self
 
 from savl.errors import SavlError
 from savl.project.text import tidy
+from savl.tables.markdown import is_fence
+from savl.typed import in_ascii, undecorated, visible
 
 MAX_CATEGORIES = 200
 MAX_NAME_LENGTH = 100
@@ -34,8 +36,10 @@ class Category:
         >>> category.name, category.description, category.key
         ('map', 'a weather map', 'm')
         """
+        if is_fence(text):
+            raise SavlError(f"{text!r} is a code fence, not a category.")
         rest, _, key = text.rpartition("=") if "=" in text else (text, "", None)
-        if key and len(key.strip()) > 1:
+        if key and len(tidy(visible(key))) > 1:
             raise SavlError(
                 f"The key, after the last = of {text!r}, must be one letter or digit. "
                 f"If the = belongs to the name, add a key after it, as in {text + '=k'!r}."
@@ -45,8 +49,8 @@ class Category:
 
     def checked(self) -> Self:
         """A tidy copy, or a `SavlError` if it could not be used."""
-        name, description = tidy(self.name), tidy(self.description)
-        key = None if self.key is None else tidy(self.key).lower()
+        name, description = tidy(visible(self.name)), tidy(self.description)
+        key = None if self.key is None else tidy(visible(self.key)).lower()
         if not name:
             raise SavlError("A category needs a name.")
         if len(name) > MAX_NAME_LENGTH:
@@ -65,6 +69,15 @@ class Category:
 def identity(name: str) -> str:
     """What two spellings of one category share: "Car" and "car " are the same."""
     return tidy(name).casefold()
+
+
+def likeness(name: str) -> str:
+    """What a name has in common with itself as another keyboard or a paste may give it.
+
+    >>> likeness("“Children’s TV.”") == likeness("children's tv")
+    True
+    """
+    return identity(in_ascii(undecorated(name))).replace("’", "'").removesuffix(".")
 
 
 def check_together(categories: Iterable[Category]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from savl.errors import SavlError
-from savl.project.categories import Category, identity
+from savl.project.categories import Category, identity, likeness
 from savl.project.digest import Digest, Heirloom, Order, Viewing
 from savl.project.events import Event, ExampleWeighed, Statement, Undone
 from savl.project.lessons import Lesson
@@ -77,6 +77,10 @@ class History:
             if lesson.category is None or self.tree.resolve(lesson.category)
         ]
 
+    def stands(self, event: Event) -> bool:
+        """Whether an event of the journal has not been undone."""
+        return event.id not in self._undone and event.step not in self._undone
+
     def agrees_on(self, source: str, other: Self) -> bool:
         """Whether it is plain at a glance that nothing has been said of a source in between."""
         return (
@@ -96,9 +100,13 @@ class History:
         return sorted(notes, key=lambda note: note.time)
 
     def find(self, name: str) -> str | None:
-        """The id of the category with this name, however it is spaced or capitalised."""
-        wanted = identity(name)
-        return next((id_ for id_, c in self.categories.items() if identity(c.name) == wanted), None)
+        """The id of the category with this name, or failing that with one that reads the same."""
+        for form in identity, likeness:
+            wanted = form(name)
+            for id_, category in self.categories.items():
+                if form(category.name) == wanted:
+                    return id_
+        return None
 
     def require(self, name: str) -> str:
         if found := self.find(name):
@@ -133,8 +141,7 @@ class History:
             self.positions.setdefault(event.step_id, position)
         digest = self._resume_from(self._take_in_undos(events, first_new))
         for event in self.journal[digest.length :]:
-            stands = event.id not in self._undone and event.step not in self._undone
-            digest.read(self.journal, self.positions, stands)
+            digest.read(self.journal, self.positions, self.stands(event))
         self._digest, self.tree, self.void = digest, digest.tree, digest.void
         self.stills, self.notes, self.shifts = digest.stills, digest.notes, digest.shifts
         self.reviewed, self.lessons = digest.reviewed, digest.lessons.by_source

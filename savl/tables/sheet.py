@@ -1,6 +1,6 @@
 """Rows of cells, whatever kind of file they came from, and how many a file may have."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -24,6 +24,14 @@ def error_cell(text: str) -> Unreadable:
     return Unreadable(f"holds the error {text}")
 
 
+def first_of(places: Sequence[str]) -> str:
+    """
+    >>> first_of(["log.csv, line 2", "log.csv, line 5"])
+    'log.csv, line 2 and 1 more'
+    """
+    return places[0] + (f" and {len(places) - 1:,} more" if places[1:] else "")
+
+
 class Row(NamedTuple):
     number: int
     cells: list[str]
@@ -37,6 +45,10 @@ class Sheet(NamedTuple):
 
     def place(self, row: Row) -> str:
         return f"{self.name}, {self.row_word} {row.number}"
+
+    def passed_over(self, rows: Sequence[Row], what: str) -> list[str]:
+        """A sentence that says so, if there are any such rows."""
+        return [f"{first_of(list(map(self.place, rows)))}: Passed over as {what}."] if rows else []
 
     def remaining_rows(self) -> list[Row]:
         rows = list(islice(self.rows, MAX_ROWS + 1))

@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
@@ -11,6 +12,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from openpyxl import Workbook, load_workbook
+from openpyxl.utils import column_index_from_string
 
 from savl.errors import SavlError
 from savl.tables.sheet import LAST_ROW, MAX_CELLS, ROW, Row, Sheet, Unreadable, error_cell
@@ -18,6 +20,7 @@ from savl.tables.sheet import LAST_ROW, MAX_CELLS, ROW, Row, Sheet, Unreadable, 
 MAX_UNPACKED_BYTES = 200_000_000
 _SIGNIFICANT_DIGITS = 15
 _ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F])_")
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 
 
 def sheets(name: str, content: bytes) -> list[Sheet]:
@@ -40,8 +43,9 @@ def sheets(name: str, content: bytes) -> list[Sheet]:
 def _rows(name: str, title: str, book: Workbook, results: Callable[[], Workbook]) -> Iterator[Row]:
     """The workbook is read a second time, for its formulas' results, only if it has formulas."""
     worked_out = cache(lambda: enumerate(_cells(results(), title), 1))
-    count = 0
+    count, above = 0, list[str]()
     with _understanding(name):
+        merged = _merged_down(book, title)
         for number, cells in enumerate(_cells(book, title), 1):
             if (count := count + len(cells)) > MAX_CELLS or number > LAST_ROW:
                 raise SavlError(f"{name} is too large: a sheet may span {MAX_CELLS:,} cells.")
@@ -50,8 +54,28 @@ def _rows(name: str, title: str, book: Workbook, results: Callable[[], Workbook]
                 texts = list(map(_result, cells, values, strict=False))
             else:
                 texts = list(map(_text, cells))
+            for column in merged.pop(number, ()):
+                if column < len(above) and any(texts):
+                    texts += [""] * (column + 1 - len(texts))
+                    texts[column] = above[column]
             if any(texts):
-                yield Row(number, texts)
+                yield Row(number, above := texts)
+
+
+def _merged_down(book: Workbook, title: str) -> dict[int, list[int]]:
+    """By row, the columns in which a merged cell carries on from the row above."""
+    # openpyxl gives them only if it loads every cell at once.
+    sheet: Any = book[title]
+    with sheet._get_source() as source:
+        ranges = _MERGED.findall(source.read())
+    merged, count = defaultdict(list), 0
+    for column, first, last in ranges:
+        rows = range(int(first) + 1, int(last) + 1)
+        if (count := count + len(rows)) > LAST_ROW:
+            raise SavlError(f"The sheet {title!r} has too many merged cells.")
+        for row in rows:
+            merged[row].append(column_index_from_string(column.decode()) - 1)
+    return merged
 
 
 def _cells(book: Workbook, title: str) -> Iterator[tuple[Any, ...]]:

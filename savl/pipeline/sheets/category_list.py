@@ -1,6 +1,6 @@
 """A list of categories in a file: a table, or one a line as `--category` takes them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Self
@@ -8,12 +8,15 @@ from typing import Self
 from savl.errors import SavlError
 from savl.pipeline.edits.category_edits import ensuring, moving
 from savl.pipeline.sheets.tag_list import category_name
-from savl.project.categories import Category, check_together, identity
+from savl.project.categories import Category, check_together, identity, likeness
 from savl.project.events import SETTING_UP, Event
 from savl.project.history import History
 from savl.tables import Table, delimited
+from savl.tables.markdown import list_items, without_markup
 from savl.tables.numbers import yes_or_no
+from savl.tables.sheet import Sheet
 from savl.tables.table import Cells, NoHeaderError, blaming, single_column
+from savl.typed import undecorated
 
 _HEADERS = ("category",), ("name",), ("categories",)
 _DETAILS = ("key", "description", "parent", "manual", "synset")
@@ -37,12 +40,23 @@ class Listed:
         return replace(self, category=replace(typed, manual=hidden.manual, synset=hidden.synset))
 
 
-def read_category_list(name: str, content: bytes) -> list[Listed]:
-    """Every category in a file, or a `SavlError` that names the first bad row."""
+def read_category_list(
+    name: str,
+    content: bytes,
+    warn: Callable[[str], object] = lambda _: None,
+    parse: Callable[[str], Listed] = lambda line: Listed(Category.parse(line).checked()),
+) -> list[Listed]:
+    """Every category in a file, or a `SavlError` that names the first bad row.
+
+    Args:
+        warn: Told of rows and columns that were passed over.
+        parse: Reads a line of a list that has no header.
+    """
     listed: dict[str, Listed] = {}
-    for place, row in _rows(name, content):
+    table, rows = _read(name, content, parse)
+    for place, row in zip(map(table.sheet.place, table.rows), rows, strict=True):
         with blaming(place):
-            first = listed.setdefault(identity(row.category.name), row)
+            first = listed.setdefault(likeness(row.category.name), row)
             if first != replace(row, category=replace(row.category, name=first.category.name)):
                 raise SavlError(f"{row.category.name!r} is listed already, with other details.")
             if first is row:
@@ -51,6 +65,8 @@ def read_category_list(name: str, content: bytes) -> list[Listed]:
         raise SavlError(f"{name} lists no categories.")
     with blaming(name):
         listing(History(), listed.values())
+    for warning in table.warnings:
+        warn(warning)
     return list(listed.values())
 
 
@@ -69,32 +85,51 @@ def listing(history: History, wanted: Iterable[Category | Listed]) -> list[Event
     return events
 
 
-def _rows(name: str, content: bytes) -> Iterator[tuple[str, Listed]]:
+def _read(name: str, content: bytes, parse: Callable[[str], Listed]) -> tuple[Table, list[Listed]]:
+    # A description in a plain list may hold commas.
+    is_plain = PurePath(name).suffix.lower() in ("", ".txt", ".md")
     try:
         table = Table.find(name, content, *_HEADERS)
     except NoHeaderError:
-        # A description in a plain list may hold commas.
-        is_plain = PurePath(name).suffix.lower() in ("", ".txt")
         sheet = delimited.lines(name, content) if is_plain else single_column(name, content)
         if sheet is None:
             raise
-        table = Table(sheet, ["line"], sheet.remaining_rows())
-        rows = table.read(["line"], lambda cells: Listed(Category.parse(cells["line"]).checked()))
-    else:
-        column, *others = (column for (column,) in _HEADERS if column in table.header)
-        if others:
-            raise SavlError(
-                f"{name} has columns called both {column} and {others[0]}. "
-                "If one holds the others' groups, call it parent."
-            )
-        rows = table.read([column, *_DETAILS], lambda cells: _listed(cells[column], cells))
-    return zip(map(table.sheet.place, table.rows), rows, strict=True)
+        return _read_lines(sheet, parse)
+    if is_plain and len(table.header) == 1 and _is_under_items(name, content, table.header[0]):
+        return _read_lines(delimited.lines(name, content), parse)
+    column, *others = (column for (column,) in _HEADERS if column in table.header)
+    if others:
+        raise SavlError(
+            f"{name} has columns called both {column} and {others[0]}. "
+            "If one holds the others' groups, call it parent."
+        )
+    return table, table.read([column, *_DETAILS], lambda cells: _listed(cells[column], cells))
+
+
+def _is_under_items(name: str, content: bytes, header: str) -> bool:
+    """A line that says "name" in the midst of a plain list is a category, and not a header."""
+    items = _items(delimited.lines(name, content)).rows
+    return bool(items) and identity(items[0].cells[0]) != header
+
+
+def _read_lines(sheet: Sheet, parse: Callable[[str], Listed]) -> tuple[Table, list[Listed]]:
+    table = _items(sheet)
+    if any(row.cells[0].startswith("|") for row in table.rows):
+        raise SavlError(f"{sheet.name} is a table, so it needs a column called category.")
+    return table, table.read(["line"], lambda cells: parse(cells["line"]))
+
+
+def _items(sheet: Sheet) -> Table:
+    lines, outside = without_markup(sheet.remaining_rows(), under_header=False)
+    items, prose = list_items(lines)
+    warnings = sheet.passed_over(sorted(outside + prose), "text around the list")
+    return Table(sheet, ["line"], items, warnings=warnings)
 
 
 def _listed(name: str, cells: Cells) -> Listed:
     category = Category(
         category_name(name),
-        cells["key"] or None,
+        undecorated(cells["key"]) or None,
         cells["description"],
         cells["synset"] or None,
         yes_or_no(cells["manual"], "manual", blank=False),
