@@ -29,9 +29,10 @@ def test_tags_on_one_programme_log_another(taught):
     assert [status.activity for status in taught.categories()] == [Activity.LOGGING] * 2
 
 
-def test_a_single_category_learns_from_tags_alone(logger):
+def test_a_single_category_learns_from_tags_on_footage_that_was_watched(logger):
     for _, start, _ in shots_of(FIRST, "cat"):
         logger.tag("first.mp4", "cat", start + 1)
+    logger.watched("first.mp4")
 
     logger.scan("second.mov")
 
@@ -41,6 +42,7 @@ def test_a_single_category_learns_from_tags_alone(logger):
 def test_two_tags_only_suggest(logger):
     logger.tag("second.mov", "cat", 5)
     logger.tag("second.mov", "cat", 11)
+    logger.watched("second.mov")
 
     report = logger.scan("first.mp4")
 

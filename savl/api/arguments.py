@@ -4,6 +4,7 @@ from fractions import Fraction
 from os import PathLike
 
 from savl.errors import SavlError
+from savl.media.timecode import Clock
 
 type AnyPath = str | PathLike[str]
 type Seconds = Fraction | float
@@ -14,3 +15,8 @@ def exact(seconds: Seconds) -> Fraction:
     if not 0 <= seconds < float("inf"):
         raise SavlError(f"{seconds} is not a number of seconds.")
     return Fraction(str(seconds))
+
+
+def moment(time: Seconds | str, clock: Clock) -> Fraction:
+    """A number of seconds, or a time or a timecode as it is typed."""
+    return clock.parse(time) if isinstance(time, str) else exact(time)

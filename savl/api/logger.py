@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from savl.api.arguments import AnyPath, Seconds, exact
+from savl.api.arguments import AnyPath, Seconds, exact, moment
 from savl.api.matches import Match, matches
 from savl.api.opening import OpenProject
 from savl.cores import usable_cores
@@ -19,6 +19,7 @@ from savl.export.formats import choose_format
 from savl.export.log import Log, LogEntry
 from savl.export.saving import Export
 from savl.export.selection import Filters, Names, Selection
+from savl.media.folders import as_stored
 from savl.media.live.address import Address
 from savl.pipeline.archive.arrivals import SETTLE_SECONDS, Arrivals, find_watched
 from savl.pipeline.archive.cluster import Cluster
@@ -35,8 +36,9 @@ from savl.pipeline.organiser.shelves import Shelves
 from savl.pipeline.search import HITS, search_like, search_text, text_search_caveat
 from savl.pipeline.sessions.session import Session
 from savl.pipeline.sessions.warming import warm_up
-from savl.pipeline.sheets.tag_file import Tags, apply_tags, read_tags
+from savl.pipeline.sheets.tag_file import Tags, apply_tags, rate_entries, read_tags
 from savl.pipeline.sheets.tag_list import TagRow
+from savl.pipeline.sheets.tagging import apply_key_press, apply_viewing
 from savl.pipeline.teaching.status import CategoryStatus, statuses
 from savl.project.events import Shifted
 from savl.project.project import is_project
@@ -78,16 +80,29 @@ class Logger(OpenProject):
         self,
         source: AnyPath,
         category: str,
-        time: Seconds,
-        end: Seconds | None = None,
+        time: Seconds | str,
+        end: Seconds | str | None = None,
         *,
         present: bool = True,
     ) -> None:
-        """Say what one row of a tag file would, creating the category if it is new."""
-        span = exact(time), None if end is None else exact(end)
-        if address := as_live(source):
-            raise SavlError(f"{address.name} is live: tag it in a session, or tag its recording.")
-        apply_tags(self.logbook, [TagRow(Clip.probe(Path(source)), category, *span, present)])
+        """Tap a category's key on a frame, or with `end` log a range. It says nothing of the rest.
+
+        The category is created if it is new. A time given as text is read as in a tag file.
+        """
+        clip = self._clip_at(source)
+        span = moment(time, clip.clock), None if end is None else moment(end, clip.clock)
+        apply_key_press(self.logbook, TagRow(clip, category, *span, present))
+
+    def watched(
+        self, source: AnyPath, start: Seconds | str = 0, end: Seconds | str | None = None
+    ) -> None:
+        """Say that a span, by default the whole source, was looked at and all in it was tagged.
+
+        As in the console, untagged footage near a tag then counts a little against each category.
+        """
+        clip = self._clip_at(source)
+        last = clip.info.duration if end is None else moment(end, clip.clock)
+        apply_viewing(self.logbook, clip, moment(start, clip.clock), last)
 
     def scan(
         self,
@@ -95,7 +110,7 @@ class Logger(OpenProject):
         tags: AnyPath | Tags = (),
         partial: bool = False,
         on_news: Callable[[Bulletin], object] = lambda _: None,
-        on_problem: Callable[[str], object] = lambda _: None,
+        on_problem: Callable[[str], object] | None = None,
         stop: threading.Event | None = None,
         watch: bool = False,
         on_logged: Callable[[Clip], object] = lambda _: None,
@@ -111,28 +126,31 @@ class Logger(OpenProject):
             tags: A list of tags, or an exported log that has been corrected.
             partial: Whether the list leaves occurrences out, so that its silence means nothing.
             on_news: Told of live entries as they open and close, and of gaps.
-            on_problem: Told when, for instance, a file is bad or a signal is lost.
+            on_problem: Told when, for instance, a file is bad or a signal is lost. Without it,
+                whatever was passed over is in `warnings`.
             watch: Whether to log each file as it arrives, once unchanged for `settle` seconds.
             on_logged: Told of each such file once it has been.
             scheduler: The address of a Dask cluster on which to read the video files.
         """
         self._project.check_writable()
-        found = find_watched(sources) if watch else find(sources)
+        passed_over = self._take_opening_warnings()
+        warn, on_problem = on_problem or passed_over.append, on_problem or (lambda _: None)
+        found = find_watched(sources) if watch else find(sources, warn)
         footage, stop = footage_among(found), stop or threading.Event()
         addresses = [each for each in found if isinstance(each, Address)]
         is_alone = len(found) == 1 and not watch
-        arrivals = Arrivals(sources, float(exact(settle)), self.logbook)
+        arrivals = Arrivals(sources, float(exact(settle)), self.logbook, warn)
         if isinstance(tags, str | PathLike):
-            tags = read_tags(Path(tags), clips_in(footage, self.logbook), self.logbook)
+            tags = read_tags(Path(tags), clips_in(footage, self.logbook), self.logbook, warn)
         with workers_at(scheduler, self._project.recogniser, self._device, on_problem) as workers:
             scanner = self._scanner(None if is_alone else on_problem, workers)
-            scanner.report.new_tags = apply_tags(
-                self.logbook, tags, partial=partial, warn=on_problem
-            )
+            scanner.report.new_tags = apply_tags(self.logbook, tags, partial=partial, warn=warn)
+            if not watch:
+                scanner.scan(footage)
+            rate_entries(self.logbook, tags, scanner.catch_up)
             if watch:
                 scanner.watch(arrivals.until(stop), on_logged)
-            else:
-                scanner.scan(footage)
+        self.warnings[:0] = passed_over
         if is_alone and scanner.report.failures:
             raise SavlError(*scanner.report.failures.values())
         if addresses:
@@ -146,12 +164,14 @@ class Logger(OpenProject):
         """Start logging live, as the console does. Use the result as a context manager."""
         self._project.check_writable()
         with self.provisional.attempt():
-            clips, self.warnings = playable(find(sources), self.logbook)
+            self.warnings = self._take_opening_warnings()
+            clips, failures = playable(find(sources, self.warnings.append), self.logbook)
+            self.warnings += failures
             recogniser = self._project.recogniser
             recogniser.use_threads(max(usable_cores() - 1, 1))  # Playback keeps a core.
             recogniser.prepare()
             warm_up(recogniser, self._progress)
-            return Session(self.logbook, clips)
+            return Session(self.logbook, clips, self.warnings)
 
     def select(self, source: Names = None, **filters: Unpack[Filters]) -> Log:
         """The log of some sources or of all, first re-scoring whatever is out of date."""
@@ -184,14 +204,26 @@ class Logger(OpenProject):
         *,
         handles: Seconds = HANDLES,
         codec: str = "h264",
+        channels: Sequence[int] | None = None,
         overwrite: bool = False,
         source: Names = None,
         **filters: Unpack[Filters],
     ) -> list[Path]:
-        """Cut entries' footage into a folder, or into one reel if that is named .mp4 or .mov."""
+        """Cut entries' footage into a folder, or into one reel if that is named .mp4 or .mov.
+
+        Args:
+            channels: The sound channels to take, counted from 1 through all of a source's tracks.
+        """
         cuts = cuts_of(self.select(source, **filters), exact(handles))
         return write_clips(
-            cuts, Path(destination), self._project, self._progress, codec=codec, overwrite=overwrite
+            cuts,
+            Path(destination),
+            self._project,
+            self._progress,
+            codec=codec,
+            channels=channels,
+            warn=self.warnings.append,
+            overwrite=overwrite,
         )
 
     def search(self, text: str, limit: int = HITS) -> list[Match]:
@@ -199,10 +231,11 @@ class Logger(OpenProject):
         self.warnings = list(filter(None, [text_search_caveat(self.logbook)]))
         return matches(self._project, search_text(self.logbook, text, limit))
 
-    def search_like(self, source: AnyPath, time: Seconds, limit: int = HITS) -> list[Match]:
+    def search_like(self, source: AnyPath, time: Seconds | str, limit: int = HITS) -> list[Match]:
         """The moments that look most like one frame of a source in the project."""
         clip = find_clip(self._project.sources.all(), str(source))
-        return matches(self._project, search_like(self.logbook, clip.id, exact(time), limit))
+        hits = search_like(self.logbook, clip.id, moment(time, clip.clock), limit)
+        return matches(self._project, hits)
 
     def set_timecode(self, source: AnyPath, start: str | None) -> Clip:
         """Label a file's first picture, or with None go back to the file's own timecode.
@@ -210,8 +243,8 @@ class Logger(OpenProject):
         The file is added to the project if it is new. A `;` makes the timecode drop-frame.
         """
         sources = self._project.sources
-        if Path(source).exists():
-            return self.logbook.set_timecode(Clip.probe(Path(source)), start)
+        if (path := as_stored(Path(source))).exists():
+            return self.logbook.set_timecode(Clip.probe(path), start)
         return self.logbook.set_timecode(find_clip(sources.all(), str(source)), start)
 
     def shift(self, source: AnyPath, offset: Seconds | str) -> Fraction:
@@ -248,6 +281,11 @@ class Logger(OpenProject):
         folder = Path(stills) if stills else None
         self._convert(with_new_codebook(self._project, folder, words, pictures, self._progress))
 
+    def _clip_at(self, source: AnyPath) -> Clip:
+        if address := as_live(source):
+            raise SavlError(f"{address.name} is live: tag it in a session, or tag its recording.")
+        return self._project.sources.recognise(Clip.probe(as_stored(Path(source))))
+
     def _convert(self, recogniser: Recogniser) -> None:
         self._project.convert(recogniser)
         self._start_afresh()
@@ -256,9 +294,14 @@ class Logger(OpenProject):
         scanner.conclude([clip.id for clip in clips])
 
 
-def tags_for(project: AnyPath, path: Path, footage: Sequence[Found]) -> Tags:
+def tags_for(
+    project: AnyPath,
+    path: Path,
+    footage: Sequence[Found],
+    warn: Callable[[str], object] = lambda _: None,
+) -> Tags:
     """Read a tag file without making the project, so that a bad one leaves nothing behind."""
     if not is_project(Path(project)):
-        return read_tags(path, clips_in(footage))
+        return read_tags(path, clips_in(footage), warn=warn)
     with OpenProject.existing(project) as logger:
-        return read_tags(path, clips_in(footage, logger.logbook), logger.logbook)
+        return read_tags(path, clips_in(footage, logger.logbook), logger.logbook, warn)

@@ -75,8 +75,10 @@ class OpenProject:
         options = Options(KEY_FRAMES if quick else every, exact(tap_reach), record, sound)
         named = [categories] if isinstance(categories, str) else categories
         wanted = [Category.parse(each) if isinstance(each, str) else each for each in named]
+        self._opening_warnings: list[str] = []
         if category_list:
-            wanted += read_category_list(str(category_list), content_of(Path(category_list)))
+            content = content_of(Path(category_list))
+            wanted += read_category_list(str(category_list), content, self._opening_warnings.append)
         listing(History(), wanted)
         chosen = load_recogniser(str(recogniser), progress) if recogniser else None
         if chosen:
@@ -88,7 +90,7 @@ class OpenProject:
         self._device = device
         self._progress = progress
         self._tutor: Tutor | None = None
-        self.warnings: list[str] = []
+        self.warnings = list(self._opening_warnings)
         """Why the last scan, search or export may be incomplete, such as an unplugged disk."""
         self.provisional = Provisional(Path(project))
         """Removes, on closing, a project that was made only for an attempt that failed."""
@@ -117,6 +119,11 @@ class OpenProject:
 
     def close(self) -> None:
         self.provisional.close(self._project)
+
+    def _take_opening_warnings(self) -> list[str]:
+        """What was passed over in the list of categories, for the first scan or session to say."""
+        warnings, self._opening_warnings = self._opening_warnings, []
+        return warnings
 
     def _learn(self) -> Knowledge:
         self._tutor = self._tutor or Tutor(self._project, self.logbook.footage, self._progress)

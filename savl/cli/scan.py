@@ -73,13 +73,13 @@ def scan(
 
     if not settle >= 1:
         raise SavlError(f"--settle must be at least 1 second, not {settle:g}.")
-    found = find_watched(sources) if watch else checked(find(sources))
+    found = find_watched(sources) if watch else checked(find(sources, remark))
     footage = footage_among(found)
     live = len(footage) < len(found)
     if live or watch:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)
-    rows = tags_for(project, tags, footage) if tags else []
+    rows = tags_for(project, tags, footage, remark) if tags else []
     with (
         nullcontext() if scheduler is None else Cluster(scheduler) as cluster,
         progress_bars() as progress,
@@ -114,7 +114,9 @@ def scan(
         statuses = [] if report.entries or report.suggestions else logger.categories()
     if {each.activity for each in statuses if not each.category.manual} == {Activity.WAITING}:
         remark("No category can be recognised yet. Teach them in `savl log`, or give --tags.")
-    if isinstance(rows, Corrections):
+    if isinstance(rows, Corrections) and any(row.imported for row in rows.rows):
+        remark(f"Imported {counted(report.new_tags, 'new row')} from {tags}.")
+    elif isinstance(rows, Corrections):
         remark(f"Made {counted(report.new_tags, 'new correction')} from {tags}.")
     elif tags:
         remark(f"Learnt from {counted(report.new_tags, 'new tag')} in {tags}.")

@@ -1,9 +1,11 @@
 """The log as every format receives it."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from operator import attrgetter
 from typing import Self
 
 from savl.export.naming import file_stem
@@ -12,11 +14,12 @@ from savl.pipeline.logbook import Logbook
 from savl.pipeline.sheets.receipt import BETWEEN_NOTES
 from savl.project.entries import Entry, Origin
 from savl.project.history import History
-from savl.project.notes import Note
+from savl.project.notes import Note, owners
 from savl.project.sources import Clip
 
 NO_SIGNAL = "(no signal)"
 
+_TIME = attrgetter("time")
 _UNSHIFTED = Fraction(0)
 _MAKERS = {Origin.OPERATOR: "operator"}
 _STATUSES = {Origin.SUGGESTION: "suggested", Origin.GAP: "gap"}
@@ -136,17 +139,23 @@ def log_entries(logbook: Logbook, clip: Clip, name: str) -> list[LogEntry]:
 
 
 def _annotated(log: list[Entry], notes: list[Note], clip: Clip) -> list[tuple[Entry, list[Note]]]:
-    """Each entry with the notes made during it, and a row of its own for each other note.
+    """Each entry with its own notes and those made during it, and a row for each other note.
 
     Suggestions carry none, so that leaving them out loses no note.
     """
     if not notes and not clip.gaps:
         return [(entry, []) for entry in log]
+    tied, owner_of = defaultdict(list), owners(notes, log)
+    for note in (note for note in notes if note.id in owner_of):
+        tied[owner_of[note.id].id].append(note)
+    moments = [note for note in notes if not note.is_tied]
     # Floats keep the order of times, and compare many times quicker.
-    times = [float(note.time) for note in notes]
+    times = [float(note.time) for note in moments]
 
     def during(entry: Entry) -> list[Note]:
-        return notes[bisect_left(times, float(entry.start)) : bisect_left(times, float(entry.end))]
+        first, last = bisect_left(times, float(entry.start)), bisect_left(times, float(entry.end))
+        own = tied.get(entry.id) if tied else None
+        return sorted(own + moments[first:last], key=_TIME) if own else moments[first:last]
 
     rows = [(entry, [] if entry.origin is Origin.SUGGESTION else during(entry)) for entry in log]
     carried = {note for _, within in rows for note in within}

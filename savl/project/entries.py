@@ -5,6 +5,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Self
 
+MAX_OPERATOR_LENGTH = 40
 MAX_RATING = 5
 PERCENT = 100
 

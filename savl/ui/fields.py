@@ -8,9 +8,9 @@ from pydantic_core import core_schema
 
 from savl.errors import SavlError
 from savl.pipeline.sessions.session import Session
+from savl.project.entries import MAX_OPERATOR_LENGTH
 from savl.project.sources import Clip
 
-MAX_OPERATOR_LENGTH = 40
 _MAX_TEXT_LENGTH = 1000
 _MAX_PATH_LENGTH = 4096
 # Fraction alone would accept "1e999999999", and spend minutes on it.

@@ -15,13 +15,13 @@ from savl.pipeline.organiser.clusters import MAX_PARTS
 from savl.pipeline.sessions.session import Session
 from savl.pipeline.spans import Span
 from savl.project import categories
-from savl.project.entries import MAX_RATING
+from savl.project.entries import MAX_OPERATOR_LENGTH, MAX_RATING
 from savl.project.notes import MAX_NOTE_LENGTH
 from savl.ui.bin_routes import bin_routes, described_sources
 from savl.ui.channel import Channel
 from savl.ui.control import Control
 from savl.ui.download import MENU, download_routes
-from savl.ui.fields import MAX_OPERATOR_LENGTH, Id, Operator, Text, Time, exact, open_clip
+from savl.ui.fields import Id, Operator, Text, Time, exact, open_clip
 from savl.ui.library import Library
 from savl.ui.limits import MAX_MESSAGE_BYTES
 from savl.ui.organiser_routes import organiser_routes
@@ -73,6 +73,7 @@ def application(session: Session, library: Library | None = None) -> FastAPI:
         return {
             "sources": list(described_sources(session, operator).values()),
             "formats": MENU,
+            "warnings": session.warnings,
             "limits": {
                 "name": categories.MAX_NAME_LENGTH,
                 "description": categories.MAX_DESCRIPTION_LENGTH,

@@ -15,6 +15,7 @@ from savl.api import AnySource, Logger
 from savl.errors import SavlError, legible
 from savl.media.live.address import Address, live_address, network_address
 from savl.media.live.devices import Kind, list_devices
+from savl.pipeline.archive.finding import Found
 from savl.pipeline.sessions.session import Session
 from savl.pipeline.sheets.category_list import Listed, read_category_list
 from savl.presets import DEFAULT, shipped_presets
@@ -119,10 +120,15 @@ def _categories(choice: Choice) -> list[Listed]:
     by_name = {identity(row.category.name): row for row in loaded}
 
     def typed(line: str) -> Listed:
+        if line in by_line:
+            return by_line[line]
         category = Category.parse(line).checked()
         return by_name.get(identity(category.name), Listed(category)).retyped(category)
 
-    return [by_line.get(line) or typed(line) for line in choice.categories]
+    if all(line in by_line for line in choice.categories):
+        return list(map(typed, choice.categories))
+    pasted = legible("\n".join(choice.categories)).encode()
+    return read_category_list("Categories", pasted, parse=typed)
 
 
 def _project_so_far(launcher: Launcher, library: Library) -> dict[str, object]:
@@ -154,7 +160,8 @@ def _by_path(logger: Logger) -> dict[str, Clip]:
     return {os.fsencode(clip.path).decode(errors="replace"): clip for clip in clips}
 
 
-def _files(paths: list[str], project: Path, library: Library) -> list[Path | Clip]:
+def _files(paths: list[str], project: Path, library: Library) -> list[Found | Clip]:
+    """They are opened later, so that one which is broken does not hold up the rest."""
     known: dict[str, Clip] = {}
     if is_project(project):
         with Logger.existing(project) as logger:
@@ -162,7 +169,7 @@ def _files(paths: list[str], project: Path, library: Library) -> list[Path | Cli
     return [
         reopened(known[path])
         if path in known and not library.has_video(Path(path))
-        else library.video(Path(path))
+        else Found(library.video(Path(path)), named=True)
         for path in paths
     ]
 

@@ -13,7 +13,7 @@ from savl.pipeline.edits.shifting import write_offset
 from savl.pipeline.sessions.monitor import View
 from savl.pipeline.sessions.session import Session
 from savl.project.entries import Entry
-from savl.project.notes import Note
+from savl.project.notes import Note, owners
 from savl.ui.fields import exact
 
 type _Identity = tuple[object, ...]
@@ -87,16 +87,18 @@ class LogChanges:
             return {"added": [], "rescored": [], "removed": []}
         before, self._sent = self._sent, {}
         added, rescored = [], []
-        lines = [(entry, "") for entry in log] + [(n.as_entry(clock.rate), n.text) for n in notes]
-        for entry, note in lines:
-            identity, percent = _identity(entry, note), entry.percent
+        about = {note: entry.category for note, entry in owners(notes, log).items()}
+        lines = [(entry, "", "") for entry in log]
+        lines += [(n.as_entry(clock.rate), n.text, about.get(n.id, "")) for n in notes]
+        for entry, note, subject in lines:
+            identity, percent = (*_identity(entry, note), subject), entry.percent
             if identity in before:
                 number, previous = before.pop(identity)
                 if percent != previous:
                     rescored.append((number, percent))
             else:
                 number = next(self._numbers)
-                added.append(_row(number, entry, note, clock))
+                added.append(_row(number, entry, note, clock) | {"about": subject})
             self._sent[identity] = number, percent
         removed = [number for number, _ in before.values()]
         return {"added": added, "rescored": rescored, "removed": removed}

@@ -352,12 +352,12 @@ def test_corrections_make_no_weak_negatives_of_footage_that_a_tag_list_covered(l
     assert lessons(logger.logbook)[1] == watched
 
 
-def test_another_projects_log_brings_only_its_edits(logged, video):
+def test_another_projects_log_is_imported_with_its_edits(logged, video):
     cat, dog, score = exported(logged)
     with Logger("other", recogniser="sift") as other:
         other.scan(video)
 
         applied(other, [cat, dog | {"end_frame": "80"}, score | {"status": "delete"}])
 
-        assert [row for row in frames(other) if row[1] == 52] == [("=dog", 52, 80)]
-        assert len(other.entries(origin="operator")) == 1
+        own = spans(other.entries(), Origin.OPERATOR)
+        assert own == [("cat", 7 / NTSC, 40 / NTSC), ("=dog", 52 / NTSC, 80 / NTSC)]

@@ -72,6 +72,8 @@ class _Draft:
         self._category = category
         self._setting = setting
         self._typed: dict[Span, Entry] = {}
+        self._tags: dict[Span, str] = {}
+        """The id of the tag that stated each span."""
         self._edited: dict[str, Entry] = {}
         self._pressed: list[_Press] = []
 
@@ -80,6 +82,12 @@ class _Draft:
             self._edited[mark.entry.id] = replace(mark.entry, category=self._category)
         elif mark.tag.end is not None:
             span = Span(mark.tag.time, mark.tag.end)
+            if earlier := self._tags.get(span):
+                # Said again, it replaces whatever a no has left of it.
+                rests = self._typed.items()
+                self._typed = {s: e for s, e in rests if s == span or _tag_of(e) != earlier}
+            if span not in self._typed:
+                self._tags[span] = mark.tag.id
             self._typed.setdefault(span, self._entry(mark.tag, span, mark.tag.id))
         else:
             self._pressed.append(_Press(self._span_of(mark), rank, mark.tag))
@@ -164,6 +172,10 @@ def _undenied(entries: Iterable[Entry], denial: Denied) -> Iterator[Entry]:
         for piece, rest in enumerate(Spans([(denial.time, until)]).gaps_in(entry.start, entry.end)):
             id_ = f"{entry.id}@{rest.start}" if piece else entry.given_id
             yield replace(entry, start=rest.start, end=rest.end, given_id=id_)
+
+
+def _tag_of(entry: Entry) -> str:
+    return entry.id.partition("@")[0]
 
 
 def _within(entry: Entry, span: Span) -> bool:

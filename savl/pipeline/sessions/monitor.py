@@ -51,9 +51,16 @@ class View:
 
 
 class Monitor:
-    """Keeps feeds and recognition running until it is left, and says when a view has changed."""
+    """Keeps feeds and recognition running until it is left, and says when a view has changed.
 
-    def __init__(self, logbook: Logbook, sources: Sequence[Clip | Address]) -> None:
+    Args:
+        warnings: What went wrong in opening it, such as a file that could not be read.
+    """
+
+    def __init__(
+        self, logbook: Logbook, sources: Sequence[Clip | Address], warnings: Sequence[str] = ()
+    ) -> None:
+        self.warnings = list(warnings)
         cap_threads()
         self.logbook = logbook
         self.feeds = Feeds(logbook)

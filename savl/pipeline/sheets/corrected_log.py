@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from savl.pipeline.logbook import Logbook
 from savl.pipeline.sheets.correction import Correction, Edits, Verdict, times_of
 from savl.pipeline.sheets.edges import EDGE_COLUMNS
+from savl.pipeline.sheets.foreign_rows import ForeignRows
 from savl.pipeline.sheets.lost_receipts import Recollection
 from savl.pipeline.sheets.receipt import RECEIPT_COLUMN, Receipt
 from savl.pipeline.sheets.row_reader import Clips, Row, RowReader, has_changed_source
+from savl.project.history import History
 from savl.project.sources import Clip
 from savl.tables import Table
 from savl.tables.guarding import unguarded
@@ -19,7 +21,7 @@ _COLUMNS = (
     *("source", "category", *EDGE_COLUMNS, "confidence", "note", "status", "present", "rating"),
     *("id", RECEIPT_COLUMN),
 )
-_NOT_READ = ("start_utc", "end_utc")
+_NOT_READ = ("start_utc", "end_utc", "origin", "recording", "recording_frame", "path", "photograph")
 
 
 @dataclass(frozen=True)
@@ -34,32 +36,38 @@ class Corrections:
 def read_corrections(table: Table, named: Sequence[Clip], logbook: Logbook | None) -> Corrections:
     """Every row that is new or has been edited, about the `named` clips or the logbook's."""
     known = logbook.project.sources.all() if logbook else []
-    shifts = logbook.history().shifts if logbook else {}
+    history = logbook.history() if logbook else History()
+    shifts = history.shifts
     clocks = {clip.id: clip.clock.shifted(shifts[clip.id]) for clip in known if clip.id in shifts}
     clips = Clips(known, named)
-    read = table.read(_COLUMNS, _with_receipt, _NOT_READ)
+    read = table.read(_COLUMNS, _with_receipt, _NOT_READ, extras=["operator"])
     rows = [Row(table.sheet.place(row), *each) for row, each in zip(table.rows, read, strict=True)]
     recollection = Recollection(logbook, clips)
     rows = recollection.completed(rows)
-    corrections = _corrections(RowReader(table.header, rows, clips, clocks), rows)
+    reader = RowReader(table.header, rows, clips, clocks)
+    foreign = ForeignRows(history, clips, reader)
+    corrections = sorted(_corrections(reader, foreign, rows), key=_precedence)
+    foreign.check_relevant(len(rows))
     listed = frozenset(row.cells["id"] for row in rows)
-    return Corrections(sorted(corrections, key=_precedence), listed, recollection.warnings())
+    return Corrections(corrections, listed, [*recollection.warnings(), *foreign.warnings()])
 
 
-def _corrections(reader: RowReader, rows: list[Row]) -> list[Correction]:
+def _corrections(reader: RowReader, foreign: ForeignRows, rows: list[Row]) -> list[Correction]:
     alike: dict[tuple[str, str], list[tuple[Row, Edits]]] = defaultdict(list)
     new = [row for row in rows if not (row.receipt and row.cells["id"])]
     for row in rows:
         if row.receipt and row.cells["id"]:
             with blaming(row.place):
                 alike[row.cells["id"], row.receipt.source_id].append((row, reader.edits(row)))
-    corrections = []
+    corrections: list[Correction] = []
     for copies in alike.values():
         # The row that is least changed stands for the entry, and any others are copies of it.
         copies.sort(key=lambda copy: _distance(*copy))
         (row, edits), *others = copies
-        if edits != Edits() or has_changed_source(row):
-            with blaming(row.place):
+        with blaming(row.place):
+            if foreign.includes(row):
+                corrections += foreign.importing(row, edits)
+            elif edits != Edits() or has_changed_source(row):
                 corrections.append(reader.replacement(row, edits))
         said = (Edits(), edits)
         new += (each for each, its in others if its not in said or has_changed_source(each))

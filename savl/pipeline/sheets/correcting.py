@@ -1,6 +1,6 @@
 """The edits that corrections to an exported log come to, as if made in the console."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -18,11 +18,12 @@ from savl.project.entries import Entry, Origin
 from savl.project.events import Denied, Event, Revised, Tagged
 from savl.project.history import History
 from savl.project.sources import Clip
+from savl.tables.sheet import first_of
 from savl.tables.table import blaming
 
 _DIGEST_BYTES = 8
 _FIRST = "-0"
-"""How the id of a row's first event ends."""
+"""How the id of a row's step ends, and that of any entry that it adds."""
 
 
 def apply_corrections(
@@ -42,29 +43,50 @@ def apply_corrections(
     saved = logbook.project.journal.amend(correcting)
     for warning in [*corrections.warnings, *doubts]:
         warn(warning)
-    return sum(event.id.endswith(_FIRST) for event in saved)
+    return len({event.step_id for event in saved if event.step_id.endswith(_FIRST)})
 
 
 def _correcting(
     logbook: Logbook, history: History, corrections: Corrections
 ) -> tuple[list[Event], list[str]]:
     """The events, and a warning for each row that may have been meant otherwise."""
-    keyed = {_key(row): row for row in corrections.rows}
+    keyed = {_key(row, history): row for row in corrections.rows}
     fresh = {key: row for key, row in keyed.items() if key + _FIRST not in history.positions}
     editor = cache(lambda clip: _Editor(logbook, history, clip, corrections))
     names = {key: editor(row.clip).category_name(row) for key, row in fresh.items()}
     events, ids = named(history, filter(None, names.values()))
     for key, row in fresh.items():
         with blaming(row.place):
-            events += editor(row.clip).events(row, key, ids.get(names[key] or ""))
+            made, step = editor(row.clip).events(row, key, ids.get(names[key] or "")), key + _FIRST
+            events += (e.model_copy(update={"step": step, "operator": row.operator}) for e in made)
     clips = dict.fromkeys(row.clip for row in fresh.values())
-    return events, [doubt for clip in clips for doubt in editor(clip).doubts()]
+    doubts = [doubt for clip in clips for doubt in editor(clip).doubts()]
+    if undone := [row.place for key, row in keyed.items() if _is_undone(key, history)]:
+        doubts.append(
+            f"{first_of(undone)}: This correction was undone, so it was not made again. "
+            "To make it, correct a new export."
+        )
+    return events, doubts
 
 
-def _key(row: Correction) -> str:
+def _key(row: Correction, history: History) -> str:
     """Which row this is, and then what it says. Its events' ids begin with it."""
-    texts = f"{row.clip.id} {row.id} {row.receipt or (row.name, times_of(row))}", repr(row.edits)
+    if not row.imported:
+        which = f"{row.clip.id} {row.id} {row.receipt or (row.name, times_of(row))}"
+        return _digests(which, repr(row.edits))
+    # An import that has been undone can be made again.
+    which, what = f"{row.clip.id} {row.id}", f"{row.edits!r} {row.imported.revision}"
+    keys = (_digests(which, f"{what} {attempt}") for attempt in count())
+    return next(key for key in keys if not _is_undone(key, history))
+
+
+def _digests(*texts: str) -> str:
     return "-".join(blake2b(t.encode(), digest_size=_DIGEST_BYTES).hexdigest() for t in texts)
+
+
+def _is_undone(key: str, history: History) -> bool:
+    position = history.positions.get(key + _FIRST)
+    return position is not None and not history.stands(history.journal[position])
 
 
 class _Editor:
@@ -76,8 +98,9 @@ class _Editor:
         log = logbook.log(clip.id)
         self._own = {entry.id: entry for entry in log if entry.origin == Origin.OPERATOR}
         self._own_by_claim = {(e.category, e.start, e.end): e for e in self._own.values()}
+        self._own_by_row = {id_.partition("-")[0]: entry for id_, entry in self._own.items()}
         self._in_view = Found([entry for entry in log if entry.origin != Origin.OPERATOR])
-        self._notebook = Notebook(history, clip.id)
+        self._notebook = Notebook(history, clip.id, log)
         added = (row for row in sheet.rows if row.clip.id == clip.id and not row.receipt)
         restated = {(history.find(row.name), *times_of(row)) for row in added}
         self._unlisted = [
@@ -96,15 +119,18 @@ class _Editor:
     def events(self, row: Correction, key: str, category: str | None) -> Iterator[Event]:
         ids = (f"{key}-{number}" for number in count())
         same = self._own_by_claim.get((category or "", *times_of(row)))
-        if entry := self._entry_of(row) or same or self._take_earlier_version(row, category):
-            yield from self._revise(entry, category, row, ids)
+        author = key.partition("-")[0]
+        imported = self._own_by_row.get(author) if row.imported else None
+        entry = self._entry_of(row) or imported or same or self._take_earlier_version(row, category)
+        if entry:
+            entry = yield from self._revise(entry, category, row, ids)
         elif category:
-            yield from self._add(category, row, ids)
+            entry = yield from self._add(category, row, ids)
         elif self._notebook.is_moved(row):
             yield from self._notebook.move(row, ids)
             return
         if row.edits.notes is not None:
-            yield from self._notebook.rewrite(row, key.partition("-")[0], ids)
+            yield from self._notebook.rewrite(row, entry, author, ids)
 
     def doubts(self) -> Iterator[str]:
         """A row that is relabelled, or moved at both ends, looks just like a second new row."""
@@ -134,7 +160,7 @@ class _Editor:
 
     def _take_earlier_version(self, row: Correction, category: str | None) -> Entry | None:
         """A new row has no id, so once trimmed it is known by its category and its other edge."""
-        if row.receipt or row.edits.verdict == Verdict.DELETED:
+        if row.receipt or row.imported or row.edits.verdict == Verdict.DELETED:
             return None
         start, end = times_of(row)
         for entry in self._unlisted:
@@ -145,7 +171,7 @@ class _Editor:
 
     def _revise(
         self, was: Entry, category: str | None, row: Correction, ids: Iterator[str]
-    ) -> Iterator[Event]:
+    ) -> Generator[Event, None, Entry | None]:
         now, edits = None, row.edits
         if edits.verdict != Verdict.DELETED:
             change = Change(category, edits.start, edits.end, edits.rating)
@@ -155,8 +181,12 @@ class _Editor:
             shown = self._shown(subject.start, subject.end, besides=was.category)
             source = self._clip.id
             yield Revised(id=next(ids), source=source, was=was, now=now, shown=shown, remote=True)
+        self._notebook.follow(was, now)
+        return now
 
-    def _add(self, category: str, row: Correction, ids: Iterator[str]) -> Iterator[Event]:
+    def _add(
+        self, category: str, row: Correction, ids: Iterator[str]
+    ) -> Generator[Event, None, Entry]:
         start, end = times_of(row)
         kind = Denied if row.edits.verdict == Verdict.DELETED else Tagged
         said = kind(
@@ -169,12 +199,17 @@ class _Editor:
             remote=True,
         )
         yield said
-        if isinstance(said, Tagged) and not row.receipt:
+        entry = Entry(
+            category, start, end, Origin.OPERATOR, given_id=said.id, operator=row.operator
+        )
+        if isinstance(said, Denied):
+            return replace(entry, category="")
+        if not (row.receipt or row.imported):
             self._added.append(row)
-        if row.edits.rating and isinstance(said, Tagged):
-            entry = Entry(category, start, end, Origin.OPERATOR, given_id=said.id)
+        if row.edits.rating:
             rated = replace(entry, rating=row.edits.rating)
             yield Revised(id=next(ids), source=said.source, was=entry, now=rated, remote=True)
+        return entry
 
     def _shown(self, start: Fraction, end: Fraction, besides: str) -> tuple[Entry, ...]:
         return tuple(e for e in self._in_view.during(start, end) if e.category != besides)

@@ -36,6 +36,10 @@ class Correction:
     """None if the row is new, in which case `edits` states everything."""
     name: str = ""
     """The category's, as the row has it. It is empty for a note by itself."""
+    operator: str = ""
+    """Who a new row says made it."""
+    imported: Receipt | None = None
+    """What another project exported it as. Here it is a new row, though it has an id."""
 
 
 def times_of(correction: Correction) -> tuple[Fraction, Fraction]:

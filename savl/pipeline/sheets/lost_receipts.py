@@ -16,12 +16,14 @@ from savl.pipeline.logbook import Logbook
 from savl.pipeline.sheets.edges import EDGES
 from savl.pipeline.sheets.past import Past, is_found
 from savl.pipeline.sheets.receipt import RECEIPT_COLUMN, Receipt, digest, notes_in
-from savl.pipeline.sheets.row_reader import Clips, Row, rating_in
+from savl.pipeline.sheets.row_reader import Clips, Row
+from savl.pipeline.sheets.tag_list import rating_in
 from savl.project.categories import identity
 from savl.project.entries import Entry, Origin
 from savl.project.sources import Clip
 from savl.tables.guarding import unguarded
 from savl.tables.numbers import plain_number, whole_number
+from savl.tables.sheet import first_of
 from savl.tables.table import Cells, blaming
 
 
@@ -56,9 +58,8 @@ class Recollection:
     def warnings(self) -> list[str]:
         if not self._outdated:
             return []
-        first, *rest = self._outdated
         return [
-            f"{first}{f' and {len(rest):,} more' if rest else ''}: The log has changed since the "
+            f"{first_of(self._outdated)}: The log has changed since the "
             f"export. Without the column {RECEIPT_COLUMN}, a cell that may only be out of date "
             "was not taken for an edit."
         ]
@@ -68,7 +69,8 @@ class Recollection:
         if not (past := self._past_of(clip)) or not past.has_had(cells["id"]):
             raise SavlError(
                 f"In this project, {clip.path.name} has never had an entry with the id "
-                f"{cells['id']!r}. To add one, clear the id."
+                f"{cells['id']!r}. To add one, clear the id. To import another project's log, keep "
+                f"its column {RECEIPT_COLUMN}."
             )
         return past
 
@@ -103,8 +105,8 @@ def _recalled(cells: Cells, past: Past, *, is_fresh: bool) -> tuple[Receipt | No
         name = past.name_of(last.category)
     stars = rating_in(cells["rating"])
     rating = stars if any(entry.rating == stars for entry in versions) else last.rating
-    notes, standing = notes_in(unguarded(cells["note"])), past.notes_now(start, end)
-    notes = notes if past.notes_ever(start, end).issuperset(notes) else standing
+    notes, standing = notes_in(unguarded(cells["note"])), past.notes_now(last.id, start, end)
+    notes = notes if past.notes_ever(last.id, start, end).issuperset(notes) else standing
     # Whether it was only a suggestion matters just where its row now says that it is logged.
     is_promoted = is_fresh and first is now and cells["status"].casefold() == "logged"
     origin = Origin.AUTO if is_found(first) and not is_promoted else first.origin

@@ -21,7 +21,7 @@ from savl.project.events import (
     Shifted,
     Tagged,
 )
-from savl.project.notes import Note
+from savl.project.notes import Note, owners
 from savl.project.sources import Clip
 
 
@@ -32,11 +32,13 @@ class Past:
         self.clip, self._history = clip, logbook.history()
         self._notes = self._history.notes_on(clip.id)
         alone = (note.as_entry(clip.info.rate) for note in self._notes)
-        log = [*logbook.log(clip.id), *clip.gap_entries, *alone]
+        entries = logbook.log(clip.id)
+        self._owners = owners(self._notes, entries)
+        log = [*entries, *clip.gap_entries, *alone]
         self.now = {entry.id: entry for entry in log}
         self._versions: dict[str, list[Entry]] = defaultdict(list)
         self._names: dict[str, set[str]] = defaultdict(set)
-        self._wordings: dict[str, tuple[Fraction, set[str]]] = {}
+        self._wordings: dict[str, tuple[Note, set[str]]] = {}
         self._shifts = [self._history.shifts.get(clip.id, Fraction(0)), Fraction(0)]
         for event in self._history.journal:
             self._read(event)
@@ -64,12 +66,20 @@ class Past:
         aliases = self._history.tree.aliases(self._history.tree.resolve(category) or "")
         return any(identity(name) in self._names[each] for each in (category, *aliases))
 
-    def notes_now(self, start: Fraction, end: Fraction) -> list[str]:
-        return [part for n in self._notes if start <= n.time < end for part in notes_in(n.text)]
+    def notes_now(self, id_: str, start: Fraction, end: Fraction) -> list[str]:
+        notes = (note for note in self._notes if self._is_on_row(note, id_, start, end))
+        return [part for note in notes for part in notes_in(note.text)]
 
-    def notes_ever(self, start: Fraction, end: Fraction) -> set[str]:
+    def notes_ever(self, id_: str, start: Fraction, end: Fraction) -> set[str]:
         wordings = self._wordings.values()
-        return {part for time, parts in wordings if start <= time < end for part in parts}
+        own = (parts for note, parts in wordings if self._is_on_row(note, id_, start, end))
+        return set().union(*own)
+
+    def _is_on_row(self, note: Note, id_: str, start: Fraction, end: Fraction) -> bool:
+        if not note.is_tied:
+            return start <= note.time < end
+        owner = self._owners.get(note.id)
+        return owner.id == id_ if owner else note.id == id_ or note.is_tied_to(id_)
 
     def _read(self, event: Event) -> None:
         match event:
@@ -80,8 +90,8 @@ class Past:
             case NoteChanged() if event.note in self._wordings:
                 self._wordings[event.note][1].update(notes_in(event.text))
             case Noted(source=self.clip.id):
-                self._wordings[event.id] = event.time, set(notes_in(event.text))
                 note = Note(event.id, event.source, event.time, event.text)
+                self._wordings[event.id] = note, set(notes_in(event.text))
                 self._keep(note.as_entry(self.clip.info.rate))
             case Shifted(source=self.clip.id):
                 self._shifts.append(event.offset)

@@ -9,13 +9,19 @@ from savl.media.timecode import Clock
 from savl.pipeline.sheets.correction import Correction, Edits, Verdict, times_of
 from savl.pipeline.sheets.edges import EDGES, EdgeReader
 from savl.pipeline.sheets.receipt import Receipt, digest, notes_in
-from savl.pipeline.sheets.tag_list import category_name, check_times, clip_named
-from savl.project.categories import identity
-from savl.project.entries import MAX_RATING, Origin
+from savl.pipeline.sheets.tag_list import (
+    category_name,
+    check_times,
+    clip_named,
+    operator_in,
+    rating_in,
+)
+from savl.project.categories import identity, likeness
+from savl.project.entries import Origin
 from savl.project.notes import checked_text
 from savl.project.sources import Clip
 from savl.tables.guarding import unguarded
-from savl.tables.numbers import whole_number, yes_or_no
+from savl.tables.numbers import yes_or_no
 from savl.tables.table import Cells
 
 _VERDICTS = {
@@ -69,7 +75,7 @@ class RowReader:
         return Edits(category, start, end, rating, notes, _verdict(cells, receipt.origin))
 
     def replacement(self, row: Row, edits: Edits) -> Correction:
-        receipt, clip = row.receipt, self._clip(row)
+        receipt, clip = row.receipt, self.clip(row)
         assert receipt
         if has_changed_source(row):
             raise SavlError(
@@ -87,7 +93,7 @@ class RowReader:
         return correction
 
     def addition(self, row: Row) -> Correction:
-        cells, receipt, clip = row.cells, row.receipt, self._clip(row)
+        cells, receipt, clip = row.cells, row.receipt, self.clip(row)
         clock = receipt.clock if receipt else self._clocks.get(clip.id, clip.clock)
         exported = (receipt.start, receipt.end) if receipt else (None, None)
         start, end = (
@@ -102,9 +108,10 @@ class RowReader:
         check_times(clip, start, end if name else None)
         rating = rating_in(cells["rating"]) or None
         edits = Edits(name or None, start, end, rating, notes, _verdict(cells))
-        return Correction(row.place, clip, edits, name=name)
+        operator = operator_in(unguarded(cells["operator"]))
+        return Correction(row.place, clip, edits, name=name, operator=operator)
 
-    def _clip(self, row: Row) -> Clip:
+    def clip(self, row: Row) -> Clip:
         """The one that was exported, whatever it is called by now."""
         exported = row.receipt and self._clips.starting(row.receipt.source_id)
         if exported and not has_changed_source(row):
@@ -139,14 +146,8 @@ def _notes(cell: str) -> tuple[str, ...]:
     return tuple(map(checked_text, notes_in(unguarded(cell))))
 
 
-def rating_in(cell: str) -> int:
-    if (stars := whole_number(cell, "rating") if cell else 0) > MAX_RATING:
-        raise SavlError(f"A rating is at most {MAX_RATING} stars, not {cell}.")
-    return stars
-
-
 def _verdict(cells: Cells, origin: Origin = Origin.OPERATOR) -> Verdict:
-    status = cells["status"].casefold()
+    status = likeness(cells["status"])
     if status not in _VERDICTS:
         raise SavlError(f"A status can be changed to accept or delete, not {cells['status']!r}.")
     if not yes_or_no(cells["present"], "present", blank=True):

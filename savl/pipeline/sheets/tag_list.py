@@ -7,22 +7,32 @@ from functools import cache, lru_cache, partial
 
 from savl.errors import SavlError
 from savl.project.categories import MAX_CATEGORIES, Category
+from savl.project.entries import MAX_OPERATOR_LENGTH, MAX_RATING
+from savl.project.notes import checked_text
 from savl.project.sources import Clip, find_clip
+from savl.project.text import tidy
 from savl.tables import Table
-from savl.tables.numbers import plain_number, yes_or_no
+from savl.tables.markdown import is_fence
+from savl.tables.numbers import plain_time, whole_number, yes_or_no
 from savl.tables.table import Cells
+from savl.typed import undecorated
 
 HEADERS = ("time", "category"), ("photograph", "category")
 _OPTIONAL = ("end", "present", "source")
+_EXTRAS = ("note", "rating", "operator")
 
 
 @dataclass(frozen=True)
 class TagRow:
     clip: Clip
     category: str
+    """Empty for a note by itself."""
     time: Fraction
     end: Fraction | None = None
     present: bool = True
+    note: str = ""
+    rating: int = 0
+    operator: str = ""
 
     def __post_init__(self) -> None:
         check_times(self.clip, self.time, self.end)
@@ -30,8 +40,9 @@ class TagRow:
 
 def read_tag_list(table: Table, clips: Sequence[Clip]) -> list[TagRow]:
     called = cache(partial(clip_named, clips))
-    columns = [name for name in ("time", "photograph") if name in table.header]
-    return table.read([*columns, "category", *_OPTIONAL], lambda cells: _tag(cells, called))
+    when = [name for name in ("time", "photograph") if name in table.header]
+    columns = [*when, "category", *_OPTIONAL]
+    return table.read(columns, lambda cells: _tag(cells, called), extras=_EXTRAS)
 
 
 def check_times(clip: Clip, start: Fraction, end: Fraction | None) -> None:
@@ -59,17 +70,37 @@ def clip_named(clips: Sequence[Clip], cell: str) -> Clip:
 def category_name(cell: str) -> str:
     if "\n" in cell:
         raise SavlError("A category runs over several lines. Is a quotation mark left open?")
-    return Category(cell).checked().name
+    if is_fence(cell):
+        raise SavlError(f"{cell!r} is a code fence, not a category.")
+    return Category(undecorated(cell)).checked().name
+
+
+def rating_in(cell: str) -> int:
+    """A number, or that many stars."""
+    is_drawn = not cell.strip("★☆")
+    stars = cell.count("★") if is_drawn else whole_number(cell, "rating")
+    if stars > MAX_RATING:
+        raise SavlError(f"A rating is at most {MAX_RATING} stars, not {cell}.")
+    return stars
+
+
+def operator_in(cell: str) -> str:
+    if len(name := tidy(cell)) > MAX_OPERATOR_LENGTH:
+        raise SavlError(f"An operator's name may have at most {MAX_OPERATOR_LENGTH} characters.")
+    return name
 
 
 def _tag(cells: Cells, called: Callable[[str], Clip]) -> TagRow:
-    clip = called(cells["source"])
+    clip, note = called(cells["source"]), checked_text(cells["note"])
     return TagRow(
         clip,
-        category_name(cells["category"]),
+        "" if note and not cells["category"] else category_name(cells["category"]),
         _moment(cells, clip),
-        clip.clock.parse(plain_number(cells["end"])) if cells["end"] else None,
+        clip.clock.parse(plain_time(cells["end"])) if cells["end"] else None,
         yes_or_no(cells["present"], "present", blank=True),
+        note,
+        rating_in(cells["rating"]),
+        operator_in(cells["operator"]),
     )
 
 
@@ -78,4 +109,4 @@ def _moment(cells: Cells, clip: Clip) -> Fraction:
         return clip.album.time_of(name)
     if "time" not in cells:
         raise SavlError(f"A row needs a time, or a photograph if {clip.path.name} is a folder.")
-    return clip.clock.parse(plain_number(cells["time"]))
+    return clip.clock.parse(plain_time(cells["time"]))

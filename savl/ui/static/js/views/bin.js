@@ -74,11 +74,16 @@ export class Bin {
   }
 
   async #addChosen() {
-    const added = [];
+    const [added, problems] = [[], []];
     for (const path of this.#chooser.chosen) {
-      added.push(await (await post("bin/add", { path })).json());
+      try {
+        added.push(await (await post("bin/add", { path })).json());
+      } catch (error) {
+        problems.push(error.message);
+      }
     }
-    if (!added.length) throw new Error("Tick a file to add.");
+    if (!added.length) throw new Error(problems.join(" ") || "Tick a file to add.");
+    for (const problem of problems) warn(`Not added. ${problem}`);
     await this.#models.sources.open(added[0]);
   }
 

@@ -28,7 +28,9 @@ export function makeRow(entry, { go, edit }) {
 
 /** The parts that can change while the entry stays the same. */
 export function fillRow(row, entry, categories) {
-  const { name = entry.note, colour = "" } = categories.get(entry.category) ?? {};
+  const subject = categories.get(entry.about);
+  const note = subject ? `${subject.name}: ${entry.note}` : entry.note;
+  const { name = note, colour = "" } = categories.get(entry.category) ?? {};
   row.root.style.setProperty("--colour", colour);
   row.edit.ariaLabel = `Edit ${name} at ${entry.timecode}`;
   setText(row.name, name);
