@@ -85,6 +85,17 @@ def written_whole(destination: Path, *, synced: bool = True) -> Iterator[Path]:
 
 
 @contextmanager
+def made_once(destination: Path) -> Iterator[Path | None]:
+    """As `written_whole`, but yield None if the file exists. Programs that race take turns."""
+    lock = destination.with_name(f".making-{destination.name}{_LOCK}")
+    with ExitStack() as held:
+        held.callback(_remove, lock)
+        with suppress(OSError, NotImplementedError):  # Some network disks have no locks.
+            held.enter_context(FileLock(lock, thread_local=False))
+        yield None if destination.exists() else held.enter_context(written_whole(destination))
+
+
+@contextmanager
 def folder_written_whole(destination: Path) -> Iterator[Path]:
     """Yield a folder to fill, whose files reach `destination` only if the block succeeds.
 

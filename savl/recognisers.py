@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from shlex import quote
 
 from savl.bootstrap.prompts import Subject, name_prior
@@ -63,6 +64,14 @@ class Recogniser:
                 "and keeps every tag."
             )
         return extractor
+
+    @property
+    def known_dimensions(self) -> int | None:
+        """The length of its vectors, unless a model would have to be fetched to learn it."""
+        if self._extractor or not self.reads_text:
+            with suppress(SavlError):
+                return self.extractor.dimensions
+        return None
 
     def run_on(self, device: str) -> None:
         """Describe pictures on `cpu`, `cuda` or `mps` from now on, or say why that cannot be."""

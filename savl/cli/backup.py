@@ -23,4 +23,5 @@ def backup(
 
     with progress_bars() as progress, Logger.existing(project, progress) as logger:
         logger.back_up(destination, recordings=recordings)
+    remark(*logger.warnings)
     remark(f"{project} is backed up in {destination}, which -p opens like any project.")

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from os import PathLike
 from typing import TypedDict, Unpack
 
-from savl.errors import SavlError
+from savl.errors import SavlError, StorageError, legible
 from savl.export.log import Log, LogEntry, SourceLog, log_entries
 from savl.export.naming import stems
 from savl.export.window import When, Window, window
@@ -45,11 +46,15 @@ class Selection:
         self._logbook = logbook
         self._filters = filters
         history, clips = logbook.history(), logbook.project.sources.all()
+        named = {find_clip(clips, name).id for name in _each(source)}
+        reread = {c.id: _reread(logbook, c) for c in clips if c.id in named or not named}
+        if any(reread.get(clip.id) not in (None, clip) for clip in clips):
+            clips = logbook.project.sources.all()
         self._names = display_names(clips)
         self._stems = dict(zip(self._names, stems([clip.path for clip in clips]), strict=True))
-        self._present = {clip.path: clip.id for clip in clips}
-        named = {find_clip(clips, name).id for name in _each(source)}
-        self.clips = [clip for clip in clips if clip.id in named or not named]
+        self.clips = [reread[clip.id] or clip for clip in clips if clip.id in reread]
+        latest = {clip.path: clip.id for clip in clips}
+        self._replaced = {c.id for c in self.clips if not reread[c.id] or latest[c.path] != c.id}
         self._categories = {
             history.categories[history.require(name)].name
             for name in _each(filters.get("category"))
@@ -76,12 +81,13 @@ class Selection:
                 entries = [entry for entry in passed if entry.origin != Origin.SUGGESTION]
             omitted += len(passed) - len(entries)
             shift = history.shifts.get(clip.id, Fraction(0))
-            replaced = self._present[clip.path] != clip.id
+            replaced = clip.id in self._replaced
             stem = self._stems[clip.id]
             sources.append(SourceLog(name, clip, entries, shift, stem, replaced, edits[clip.id]))
         title = self._logbook.project.folder.resolve().name
         categories = [category.name for category in history.categories.values()]
-        return Log(title, sources, categories, self._described(), omitted)
+        warnings = list(filter(None, [self._logbook.project.unreadable, _replacements(sources)]))
+        return Log(title, sources, categories, self._described(), omitted, warnings)
 
     def _passing(self, clip: Clip, entries: Iterable[LogEntry]) -> Iterator[LogEntry]:
         start, end = self._windows[clip.id]
@@ -108,6 +114,26 @@ class Selection:
             "To": self._filters.get("end"),
         }
         return [f"{what}: {value}" for what, value in given.items() if value]
+
+
+def _reread(logbook: Logbook, clip: Clip) -> Clip | None:
+    """A source as its file now shows it to be, or None if other footage has taken its path."""
+    now = logbook.project.sources.reread(clip)
+    if now and now != clip:
+        with suppress(StorageError):
+            logbook.add(now)
+    return now
+
+
+def _replacements(sources: Sequence[SourceLog]) -> str | None:
+    replaced = [source for source in sources if source.replaced and source.entries]
+    if not replaced:
+        return None
+    others = f" The same goes for {len(replaced) - 1:,} more." if replaced[1:] else ""
+    return legible(
+        f"{replaced[0].clip.path} has been replaced by other footage, to which its log is not "
+        f"linked.{others} `savl relink FOLDER` finds the original."
+    )
 
 
 def _each(names: Names) -> list[str]:

@@ -7,10 +7,11 @@ from fractions import Fraction
 from math import ceil, floor
 from pathlib import Path
 from typing import Self
+from unicodedata import normalize
 
 from savl.arrays import Picture
 from savl.errors import SavlError
-from savl.media.content import content_id
+from savl.media.content import FileVersion, Stamp, content_id
 from savl.media.folders import PHOTOGRAPH_SUFFIXES, files_in
 from savl.media.pictures import picture_size, read_picture
 from savl.media.source import MediaInfo
@@ -26,6 +27,32 @@ class Photograph:
     """Empty if the file could not be read at all."""
     present: bool = True
     """Whether it was in the folder when that was last opened."""
+    version: FileVersion | None = None
+
+    @classmethod
+    def of(cls, file: Path) -> Self:
+        """Its digest is left to be taken as it is analysed."""
+        try:
+            version = FileVersion(Stamp.of(file))
+            return cls(file.name, content_id(file, _ID_BLOCK_BYTES), version=version)
+        except SavlError:
+            return cls(file.name, "")
+
+    def is_in(self, file: Path, *, trust_date: bool = False) -> bool:
+        """Whether a file with the same content id is this very photograph."""
+        try:
+            return self.version is None or self.version.is_in(file, trust_date=trust_date)
+        except SavlError:
+            return False
+
+    def is_outdated_by(self, later: Photograph) -> bool:
+        """Whether what now has its place has to be looked at again."""
+        was, now = self.version, later.version
+        return self.present != later.present or bool(was and now and was.may_be_outdated_by(now))
+
+    def found_again(self, found: Photograph) -> Photograph:
+        was, now = self.version, found.version
+        return replace(found, version=replace(now, digest=was.digest)) if was and now else found
 
 
 @dataclass(frozen=True)
@@ -39,8 +66,7 @@ class Album:
     def of(cls, folder: Path) -> Self:
         """A folder as it is now, in natural order of name."""
         files = files_in(folder, PHOTOGRAPH_SUFFIXES)
-        photographs = tuple(Photograph(file.name, _content(file)) for file in files)
-        return cls(folder, photographs)
+        return cls(folder, tuple(map(Photograph.of, files)))
 
     def probe(self) -> MediaInfo:
         """The size is that of the first photograph that can be read."""
@@ -68,17 +94,22 @@ class Album:
 
     def time_of(self, name: str) -> Fraction:
         """When the photograph with a file name comes on screen."""
-        named = [(each.present, n) for n, each in enumerate(self.photographs) if each.name == name]
+        wanted = normalize("NFC", name)  # A Mac stores an accent apart from its letter.
+        named = [
+            (each.present, each.name == name, n)
+            for n, each in enumerate(self.photographs)
+            if normalize("NFC", each.name) == wanted
+        ]
         if not named:
             raise SavlError(f"There is no photograph {name!r} in {self.folder}.")
-        return Fraction(max(named)[1])
+        return Fraction(max(named)[-1])
 
     def read(self, number: int, longest_side: int) -> Picture:
         photograph = self.photographs[number]
         file = self.folder / photograph.name
         if not photograph.present or not file.exists():
             raise SavlError(f"{file} is no longer in its folder.")
-        if _content(file) != photograph.content:
+        if Photograph.of(file).content != photograph.content or not photograph.is_in(file):
             raise SavlError(f"{file} has changed since its folder was opened.")
         return read_picture(file, longest_side)
 
@@ -103,15 +134,24 @@ class Album:
         Those that have gone leave their places empty, and new ones follow the rest.
         """
         places = [replace(each, present=False) for each in earlier.photographs]
+        has_moved = self.folder != earlier.folder
+
+        def is_same(place: Photograph, found: Photograph) -> bool:
+            # A move or a copy keeps the date, so a folder is relinked without reading it through.
+            return place.is_in(self.folder / found.name, trust_date=has_moved)
+
         # By content alone only afterwards, so that copies of one picture keep their own places.
         found = [each for each in self.photographs if each.present]
-        unplaced = _fill(places, found, lambda each: (each.name, each.content))
-        unplaced = _fill(places, unplaced, lambda each: each.content or each)
+        unplaced = _fill(places, found, lambda each: (each.name, each.content), is_same)
+        unplaced = _fill(places, unplaced, lambda each: each.content or each, is_same)
         return replace(self, photographs=(*places, *unplaced))
 
 
 def _fill(
-    places: list[Photograph], found: list[Photograph], key: Callable[[Photograph], Hashable]
+    places: list[Photograph],
+    found: list[Photograph],
+    key: Callable[[Photograph], Hashable],
+    is_same: Callable[[Photograph, Photograph], bool],
 ) -> list[Photograph]:
     """Put photographs in the empty places that match them, and return those left over."""
     empty: dict[Hashable, deque[int]] = defaultdict(deque)
@@ -120,15 +160,10 @@ def _fill(
             empty[key(place)].append(number)
     left_over = []
     for photograph in found:
-        if numbers := empty[key(photograph)]:
-            places[numbers.popleft()] = photograph
-        else:
+        numbers = empty[key(photograph)]
+        if (own := next((n for n in numbers if is_same(places[n], photograph)), None)) is None:
             left_over.append(photograph)
+        else:
+            numbers.remove(own)
+            places[own] = places[own].found_again(photograph)
     return left_over
-
-
-def _content(file: Path) -> str:
-    try:
-        return content_id(file, _ID_BLOCK_BYTES)
-    except SavlError:
-        return ""

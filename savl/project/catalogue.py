@@ -1,39 +1,41 @@
 """The sources that a project has seen, and what the recogniser found in each."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
-from savl.errors import SavlError
+from savl.errors import SavlError, StorageError
 from savl.media.content import content_id
-from savl.media.live.manifest import MANIFEST
-from savl.media.live.tape import Tape
-from savl.media.source import MediaInfo
-from savl.project.albums import changed_chunks, pack_album, unpack_album
-from savl.project.database import GARBLED, Database
-from savl.project.entries import Entry, Origin
-from savl.project.packing import unpack_time
+from savl.project.albums import AlbumIndex, changed_chunks
+from savl.project.analysis import Analysis, Span
+from savl.project.database import GARBLED, DamagedError, Database
+from savl.project.entries import Entry
+from savl.project.found import check_found, checksum, pack_found, unpack_found
+from savl.project.matching import Match, match
+from savl.project.packing import checked_time
+from savl.project.source_rows import packed, unpacked
 from savl.project.sources import Clip, is_same_place
 from savl.shares import check_trusted, trust
 
-_INFO = TypeAdapter(MediaInfo)
+type _Known = tuple[Clip, Match]
+
+_BEFORE_CHECKSUM = " #"
+"""In `scored_as`, between the revision and the checksum of the rows that were saved with it."""
 
 
 class Catalogue:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._home = database.folder.resolve()
+        self._albums = AlbumIndex(database)
+        self._analysis = Analysis(database)
         self.garbled: set[str] = set()
         """The sources whose `found` has proved unreadable, and that count as never scored."""
         with database.understanding():
             for (path,) in database.rows("SELECT path FROM sources"):
                 check_trusted(os.fsdecode(path), f"The project {database.folder}")
-        self._follow_the_project()
 
     def all(self) -> list[Clip]:
         return self._select("ORDER BY rowid")
@@ -43,10 +45,10 @@ class Catalogue:
             raise SavlError("That source is not in the project.")
         return clips[0]
 
-    def at(self, path: Path, content: str) -> Clip | None:
-        """The source that was last seen at a whole path, if it has this content."""
+    def at(self, path: Path) -> Clip | None:
+        """The source that was last seen at a whole path."""
         latest = self._select("WHERE path = ? ORDER BY rowid DESC LIMIT 1", self._stored(path))
-        return next((clip for clip in latest if clip.content == content), None)
+        return next(iter(latest), None)
 
     def is_exported(self, content: str) -> bool:
         return bool(self._database.rows("SELECT 1 FROM exported WHERE content = ?", content))
@@ -58,18 +60,69 @@ class Catalogue:
     def recognise(self, clip: Clip) -> Clip:
         """A clip as `add` would return it, but with nothing remembered."""
         known = self._known(clip)
-        return known.found_again(clip) if known else clip
+        return known[0].found_again(clip) if known else clip
 
-    def add(self, clip: Clip) -> Clip:
-        """Remember a clip. One that is known, here or where it used to be, keeps its id."""
-        with self._database.transaction():
-            return self._save(clip, self._known(clip))
+    def add(self, clip: Clip, in_place: Container[str] = ()) -> Clip:
+        """Remember a clip. One that is known, here or where it used to be, keeps its id.
 
-    def relink(self, known: Clip, path: Path) -> Clip:
-        """Remember that a clip's content is now at another path."""
-        found = Clip.probe(path)
+        Args:
+            in_place: Sources that have just been seen at their own paths, and so have not moved.
+        """
+        # First outside a transaction, since comparing may mean reading a whole file.
+        if known := self._known(clip, in_place):
+            return self._keep(clip, known)
         with self._database.transaction():
-            return self._save(found, known)
+            return self._save(clip, self._known(clip, in_place))
+
+    def twins(self, clip: Clip, is_wanted: Callable[[str], bool]) -> Iterator[Clip]:
+        """The sources that may have a clip's content, the latest first."""
+        if clip.album:
+            sources = self._albums.sharing(clip.album)
+        else:
+            query = "SELECT id FROM sources WHERE content = ? ORDER BY rowid DESC"
+            sources = [source for (source,) in self._database.rows(query, clip.content)]
+        twins = map(self.get, filter(is_wanted, sources))
+        return (twin for twin in twins if twin.is_copied_in(clip))
+
+    def relink(self, known: Clip, found: Clip) -> Clip | None:
+        """Remember that a source is now the clip that has just been probed, if that is so."""
+        if not (matched := self._match(known, found)):
+            return None
+        return self._keep(found, matched)
+
+    def follow_the_project(self) -> None:
+        """Relink whatever has been moved or copied along with the project."""
+        query = "SELECT id, home FROM sources WHERE home != ?"
+        for source, home in self._database.rows(query, os.fsencode(self._home)):
+            clip = self.get(source)
+            with suppress(SavlError, ValueError):  # Windows has no route between two drives.
+                route = os.path.relpath(clip.path, os.fsdecode(home))
+                self.relink(clip, Clip.probe(Path(os.path.normpath(self._home / route))))
+
+    def reread(self, clip: Clip) -> Clip | None:
+        """A source with its facts up to date, or None if other footage has taken its path.
+
+        One that is out of reach is as it was.
+        """
+        if clip.tape:
+            if clip.is_replaced():
+                return None
+            if not clip.tape.manifest.closed:
+                return clip
+            found = clip
+        elif clip.album or clip.is_up_to_date() or not clip.path.is_file():
+            return clip
+        elif (latest := self.at(clip.path)) and latest.id != clip.id and latest.is_up_to_date():
+            return None
+        else:
+            try:
+                found = Clip.probe(clip.path)
+            except SavlError:
+                return None if clip.is_replaced() else clip
+        try:
+            return self.relink(clip, found)
+        except StorageError:  # It is read again next time.
+            return clip.found_again(found)
 
     def refer_to(self, clips: Iterable[Clip]) -> None:
         """Remember the places and facts of clips as the original of this project has them."""
@@ -77,64 +130,69 @@ class Catalogue:
             for clip in clips:
                 self._save(clip, None)
 
+    def save_digests(self, clip: Clip) -> None:
+        """Keep the digests that a clip has gained, unless it has been found changed meanwhile."""
+        with self._database.transaction():
+            stored = self.get(clip.id)
+            if (stored.path, stored.version, stored.album) == (clip.path, clip.version, clip.album):
+                _, info, *_ = packed(clip)
+                self._database.rows("UPDATE sources SET info = ? WHERE id = ?", info, clip.id)
+
     def save_timecode(self, clip: Clip) -> None:
         self._database.check_writable()
         self._database.rows("UPDATE sources SET timecode = ? WHERE id = ?", clip.timecode, clip.id)
 
     def _select(self, clause: str, *values: object) -> list[Clip]:
-        query = f"SELECT id, path, content, info, manifest, album, timecode FROM sources {clause}"
+        query = f"SELECT path, id, timecode, content, info, manifest, album FROM sources {clause}"
         with self._database.understanding():
-            return [self._clip(*row) for row in self._database.rows(query, *values)]
+            rows = self._database.rows(query, *values)
+            return [unpacked(self._home / os.fsdecode(path), *row) for path, *row in rows]
 
-    def _clip(
-        self,
-        id_: str,
-        path: bytes,
-        content: str,
-        info: str,
-        manifest: str | None,
-        photographs: str | None,
-        timecode: str | None,
-    ) -> Clip:
-        place = self._home / os.fsdecode(path)
-        # The project has its own copy of a manifest, so that the log outlives the recording.
-        tape = Tape(place, MANIFEST.validate_json(manifest)) if manifest else None
-        if tape and not tape.manifest.closed:
-            with suppress(SavlError):
-                tape = Tape.load(place)
-        album = unpack_album(photographs, place) if photographs else None
-        return Clip(id_, place, content, _INFO.validate_json(info), tape, album, timecode)
-
-    def _known(self, clip: Clip) -> Clip | None:
+    def _known(self, clip: Clip, in_place: Container[str] = ()) -> _Known | None:
         """The project's record of a clip, at the same place or at one that it has left."""
-        twins = self._select("WHERE content = ? ORDER BY rowid DESC", clip.content)
-        here = (twin for twin in twins if twin.path == clip.path and twin.share_in(clip))
-        moved = (
-            twin
-            for twin in twins
-            if twin.is_copied_in(clip)
-            and (is_same_place(twin.path, clip.path) or twin.is_offline())
-        )
-        return next(chain(here, moved), None)
+        here = self._select("WHERE path = ? ORDER BY rowid DESC", self._stored(clip.path))
+        matches = list(filter(None, (self._match(each, clip) for each in here)))
+        if matches:
+            return min(matches, key=lambda each: each[1] is Match.REPAIRED)
+        for twin in self.twins(clip, lambda source: source not in in_place):
+            has_left = is_same_place(twin.path, clip.path) or twin.is_offline()
+            if has_left and (matched := self._match(twin, clip)):
+                return matched
+        return None
 
-    def _save(self, found: Clip, known: Clip | None) -> Clip:
-        clip = known.found_again(found) if known else found
-        if known and known.album and clip.album:
-            self._sample_again(clip.id, changed_chunks(known.album, clip.album))
-        inside, path = clip.path.is_relative_to(self._home), self._stored(clip.path)
+    def _match(self, known: Clip, found: Clip) -> _Known | None:
+        if known.album:
+            is_same = (
+                known.share_in(found) if known.path == found.path else known.is_copied_in(found)
+            )
+            return (known, Match.SAME) if is_same else None
+        how = match(known, found, self._analysis)
+        return how and (known, how)
+
+    def _keep(self, found: Clip, known: _Known) -> Clip:
+        """As `_save`, but without waiting for the disk if nothing has changed."""
+        clip = known[0].found_again(found)
+        query = (
+            "SELECT id, home, content, info, manifest, album FROM sources "
+            "WHERE path = ? ORDER BY rowid DESC LIMIT 1"
+        )
+        row = clip.id, self._home_for(clip.path), *packed(clip)
+        if self._database.rows(query, self._stored(clip.path)) == [row]:
+            return clip
+        with self._database.transaction():
+            return self._save(found, known)
+
+    def _save(self, found: Clip, known: _Known | None) -> Clip:
+        clip = self._follow(found, *known) if known else found
+        path = self._stored(clip.path)
         trust(os.fsdecode(path))
         self._database.rows(
-            "INSERT INTO sources (id, content, path, home, info, manifest, album) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
-            "SET path = excluded.path, home = excluded.home, info = excluded.info, "
-            "manifest = excluded.manifest, album = excluded.album",
-            clip.id,
-            clip.content,
-            path,
-            None if inside else os.fsencode(self._home),
-            _INFO.dump_json(clip.probed).decode(),
-            clip.tape and MANIFEST.dump_json(clip.tape.manifest).decode(),
-            clip.album and pack_album(clip.album),
+            "INSERT INTO sources (id, path, home, timecode, content, info, manifest, album) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
+            "SET (path, home, timecode, content, info, manifest, album) = (excluded.path, "
+            "excluded.home, excluded.timecode, excluded.content, excluded.info, "
+            "excluded.manifest, excluded.album)",
+            *(clip.id, path, self._home_for(clip.path), clip.timecode, *packed(clip)),
         )
         # Of the clips that have been at one path, the last in order is the one there now.
         self._database.rows(
@@ -143,46 +201,44 @@ class Catalogue:
             clip.id,
             path,
         )
+        if clip.album:
+            self._albums.note(clip.id, clip.album)
         return clip
+
+    def _follow(self, found: Clip, compared: Clip, how: Match) -> Clip:
+        """A source as it has been found again. Whatever analysis that outdates is discarded."""
+        known = self.get(compared.id)  # Another program may have got there first.
+        clip = known.found_again(found)
+        if known.album and clip.album:
+            if numbers := changed_chunks(known.album, clip.album):
+                self._analysis.sample_again(clip.id, numbers)
+        elif known.version == compared.version:
+            if how in (Match.RETIMED, Match.REPAIRED):
+                self._analysis.start_again(clip.id)
+            elif how is Match.UNSURE:
+                self._analysis.sample_again(clip.id)
+        return found.in_place_of(known) if how is Match.REPAIRED else clip
 
     def _stored(self, path: Path) -> bytes:
         """What is inside the project moves with it."""
         inside = path.is_relative_to(self._home)
         return os.fsencode(path.relative_to(self._home) if inside else path)
 
-    def _follow_the_project(self) -> None:
-        """Relink whatever has been moved or copied along with the project."""
-        query = "SELECT id, home FROM sources WHERE home != ?"
-        for source, home in self._database.rows(query, os.fsencode(self._home)):
-            clip = self.get(source)
-            with suppress(SavlError, ValueError):  # Windows has no route between two drives.
-                route = os.path.relpath(clip.path, os.fsdecode(home))
-                path = Path(os.path.normpath(self._home / route))
-                if clip.is_copied_in(Clip.probe(path)):
-                    self.relink(clip, path)
+    def _home_for(self, path: Path) -> bytes | None:
+        return None if path.is_relative_to(self._home) else os.fsencode(self._home)
 
-    def _sample_again(self, source: str, chunks: Iterable[int]) -> None:
-        for number in chunks:
-            statement = "UPDATE chunks SET every = 0 WHERE source = ? AND number = ?"
-            self._database.rows(statement, source, number)
-            self._database.rows("UPDATE sources SET scored_as = NULL WHERE id = ?", source)
-
-    def unread(self, source: str) -> list[tuple[Fraction, Fraction]]:
+    def unread(self, clip: Clip) -> list[Span]:
         """Where damage has been found to have taken a file's pictures."""
-        rows = self._database.rows("SELECT start, end FROM unread WHERE source = ?", source)
-        with self._database.understanding():
-            return [(unpack_time(start), unpack_time(end)) for start, end in rows]
+        return self._analysis.unread(clip)
 
     def save_unread(self, source: str, start: Fraction, end: Fraction) -> None:
         statement = "INSERT OR IGNORE INTO unread VALUES (?, ?, ?)"
         self._database.rows(statement, source, str(start), str(end))
 
     def playhead(self, source: str, operator: str = "") -> Fraction:
-        query = "SELECT time FROM playheads WHERE source = ? AND operator = ?"
-        for (time,) in self._database.rows(query, source, operator):
-            with suppress(*GARBLED):  # Nothing depends on it.
-                return unpack_time(time)
-        return Fraction(0)
+        query = "SELECT CAST(time AS BLOB) FROM playheads WHERE source = ? AND operator = ?"
+        rows = self._database.derived_rows(query, source, operator)
+        return next((self._playhead(source, stored) for (stored,) in rows), None) or Fraction(0)
 
     def save_playhead(self, source: str, time: Fraction, operator: str = "") -> None:
         statement = "INSERT OR REPLACE INTO playheads VALUES (?, ?, ?)"
@@ -191,29 +247,66 @@ class Catalogue:
     def found(self, source: str) -> list[Entry]:
         """The recogniser's entries and suggestions, before the operator's word overrides any."""
         query = "SELECT category, start, end, origin, confidence FROM found WHERE source = ?"
-        try:
-            return [
-                Entry(category, unpack_time(start), unpack_time(end), Origin(origin), confidence)
-                for category, start, end, origin, confidence in self._database.rows(query, source)
-            ]
-        except GARBLED:
-            self.garbled.add(source)
-            return []
+        with suppress(DamagedError, *GARBLED):
+            with self._database.reading():
+                _, expected = self._scoring(source)
+                rows = self._database.rows(f"{query} ORDER BY rowid", source)
+            if not expected:
+                check_found(rows, self.get(source))
+            if expected in ("", checksum(rows)):
+                return unpack_found(rows)
+        self.garbled.add(source)
+        return []
 
     def scored_as(self, source: str) -> str | None:
         """The revision that `found` reflects, or None if the source was never scored."""
-        [(revision,)] = self._database.rows("SELECT scored_as FROM sources WHERE id = ?", source)
-        return None if revision is None or source in self.garbled else str(revision)
+        revision, _ = self._scoring(source)
+        return None if source in self.garbled else revision or None
 
     def save_scored_as(self, source: str, revision: str) -> None:
-        self._database.rows("UPDATE sources SET scored_as = ? WHERE id = ?", revision, source)
+        """Say that the entries that are saved already reflect a later revision too."""
+        with self._database.transaction():
+            self._save_scoring(source, revision, self._scoring(source)[1])
 
     def save_found(self, source: str, entries: Iterable[Entry], revision: str) -> None:
-        rows = [
-            (source, e.category, str(e.start), str(e.end), e.origin, e.confidence) for e in entries
-        ]
+        rows = pack_found(entries)
         with self._database.transaction() as connection:
             connection.execute("DELETE FROM found WHERE source = ?", [source])
-            connection.executemany("INSERT INTO found VALUES (?, ?, ?, ?, ?, ?)", rows)
-            self.save_scored_as(source, revision)
+            statement = "INSERT INTO found VALUES (?, ?, ?, ?, ?, ?)"
+            connection.executemany(statement, ((source, *row) for row in rows))
+            self._save_scoring(source, revision, checksum(rows))
         self.garbled.discard(source)
+
+    def discard_all_damage(self) -> None:
+        """Read every row of `unread`, `found` and `playheads`, and throw away what is damaged."""
+        for clip in self.all():
+            self.unread(clip)
+            self.found(clip.id)
+        for source in list(self.garbled):
+            with self._database.repairing():
+                self.save_found(source, (), "")
+        query = (
+            "SELECT playheads.rowid, id, CAST(time AS BLOB) "
+            "FROM playheads JOIN sources ON id = source"
+        )
+        for row, source, stored in self._database.rows(query):
+            if self._playhead(source, stored) is None:
+                with self._database.repairing():
+                    self._database.rows("DELETE FROM playheads WHERE rowid = ?", row)
+
+    def _playhead(self, source: str, stored: bytes) -> Fraction | None:
+        with suppress(*GARBLED):
+            self.get(source).check_span(time := checked_time(stored), time)
+            return time
+        return None
+
+    def _scoring(self, source: str) -> tuple[str, str]:
+        """The revision and the checksum of a source's found entries. Either may be empty."""
+        query = "SELECT CAST(ifnull(scored_as, '') AS BLOB) FROM sources WHERE id = ?"
+        [(stored,)] = self._database.rows(query, source)
+        revision, _, expected = stored.decode(errors="replace").partition(_BEFORE_CHECKSUM)
+        return revision, expected
+
+    def _save_scoring(self, source: str, revision: str, expected: str) -> None:
+        stored = _BEFORE_CHECKSUM.join([revision, expected])
+        self._database.rows("UPDATE sources SET scored_as = ? WHERE id = ?", stored, source)

@@ -8,8 +8,33 @@ from urllib.parse import quote
 _BUSY_SECONDS = 30
 _PRIMARY_CODE = 0xFF
 _WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
-_DERIVED_IN_PASSING = ("sources", "playheads", "examples", "stills", "unread", "found")
+_COPIED = ("sources", "playheads", "examples", "stills", "unread", "found", "exported")
 """The tables that bringing a log up to date writes to, but for `chunks`, which may be vast."""
+_CHUNKS_OVERLAID = """
+CREATE TEMP TABLE changed_chunks AS SELECT * FROM main.chunks WHERE false;
+CREATE UNIQUE INDEX temp.changed_chunks_by_key ON changed_chunks (source, number);
+CREATE TEMP TABLE hidden_chunks (source, number, PRIMARY KEY (source, number));
+CREATE TEMP VIEW chunks AS
+    SELECT * FROM changed_chunks UNION ALL
+    SELECT * FROM main.chunks WHERE (source, number) NOT IN hidden_chunks;
+CREATE TEMP TRIGGER chunk_inserted INSTEAD OF INSERT ON chunks BEGIN
+    INSERT OR IGNORE INTO hidden_chunks VALUES (new.source, new.number);
+    INSERT OR REPLACE INTO changed_chunks VALUES (
+        new.source, new.number, new.fingerprint, new.every,
+        new.read_until, new.cuts, new.times, new.vectors
+    );
+END;
+CREATE TEMP TRIGGER chunk_updated INSTEAD OF UPDATE ON chunks BEGIN
+    INSERT INTO chunks VALUES (
+        new.source, new.number, new.fingerprint, new.every,
+        new.read_until, new.cuts, new.times, new.vectors
+    );
+END;
+CREATE TEMP TRIGGER chunk_deleted INSTEAD OF DELETE ON chunks BEGIN
+    INSERT OR IGNORE INTO hidden_chunks VALUES (old.source, old.number);
+    DELETE FROM changed_chunks WHERE (source, number) = (old.source, old.number);
+END;
+"""
 
 
 def beside(file: Path, suffix: str) -> Path:
@@ -51,11 +76,12 @@ def shadow_derived_tables(connection: sqlite3.Connection) -> None:
     """Let a reader learn and score, in temporary copies that take the names of the tables."""
     query = "SELECT sql FROM sqlite_schema WHERE tbl_name = ? AND sql NOT NULL ORDER BY type DESC"
     connection.execute("BEGIN")
-    for table in _DERIVED_IN_PASSING:
+    for table in _COPIED:
         for (statement,) in connection.execute(query, [table]).fetchall():
             connection.execute(statement.replace("CREATE TABLE", "CREATE TEMP TABLE", 1))
         connection.execute(f"INSERT INTO temp.{table} SELECT * FROM main.{table} ORDER BY rowid")
     connection.execute("COMMIT")
+    connection.executescript(_CHUNKS_OVERLAID)
 
 
 def code_of(error: sqlite3.Error) -> int | None:

@@ -3,12 +3,14 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from savl.errors import SavlError, StorageError
+from savl.files import made_once
+from savl.media.content import Stamp
 from savl.progress import Progress
 from savl.project.connections import (
     beside,
@@ -22,7 +24,7 @@ from savl.project.presence import sole_computer
 
 FILE_NAME = "project.sqlite"
 FORMAT_VERSION = 1
-GARBLED = ValueError, TypeError, ZeroDivisionError
+GARBLED = ValueError, TypeError, LookupError, ArithmeticError, AttributeError
 """What parsing a damaged value may raise."""
 
 _PASSING_TROUBLES: dict[int | None, str] = {
@@ -32,6 +34,33 @@ _PASSING_TROUBLES: dict[int | None, str] = {
 }
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 _PAGES_AT_ONCE = 4096
+_EMPTIED = f"{FILE_NAME} is empty or missing"
+_TRUTH = {"events", "recogniser", "sources"}
+_DERIVED = {"chunks", "examples", "exported", "found", "playheads", "stills", "unread"}
+
+
+class DamagedError(SavlError):
+    """Part of a database cannot be read."""
+
+
+def make_database(folder: Path, recogniser: tuple[object, ...], traces: Sequence[str]) -> None:
+    """Make a project's database, whole or not at all, unless another program gets there first.
+
+    Args:
+        recogniser: The one row of that table.
+        traces: Patterns for files that show that the folder has had a database before.
+    """
+    with _explained(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with made_once(folder / FILE_NAME) as draft:
+            if draft is None:
+                return
+            if any(any(folder.glob(trace)) for trace in (f"{FILE_NAME}-*", *traces)):
+                raise _damaged(folder, _EMPTIED)
+            with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
+                _add_tables(connection)
+                connection.execute("INSERT INTO recogniser VALUES (1, ?, ?, ?, ?)", recogniser)
+                draft.write_bytes(connection.serialize())
 
 
 class Database:
@@ -45,8 +74,13 @@ class Database:
         self._file = folder.absolute() / FILE_NAME
         self._turn = threading.RLock()
         self._unwritable: str | None = None
+        self._unshared: Stamp | None = None
+        """Of a database that is read on the understanding that nobody writes to it."""
+        self.repairs = 0
+        """How often damage to derived rows has been met."""
+        self.unreadable: DamagedError | None = None
+        """Why some derived rows could not be read at all."""
         with ExitStack() as opened, self._explained():
-            folder.mkdir(parents=True, exist_ok=True)
             opened.enter_context(sole_computer(folder))
             self._check_before_writing()
             self._connection = opened.enter_context(closing(self._connect()))
@@ -55,13 +89,33 @@ class Database:
 
     def rows(self, query: str, *values: object) -> list[tuple[Any, ...]]:
         with self._turn, self._explained():
-            return self._connection.execute(query, values).fetchall()
+            try:
+                return self._connection.execute(query, values).fetchall()
+            finally:
+                self._check_unchanged()
+
+    def derived_rows(self, query: str, *values: object) -> list[tuple[Any, ...]]:
+        """As `rows`, but none if they cannot be read, since the log can do without them."""
+        try:
+            return self.rows(query, *values)
+        except DamagedError as error:
+            self.unreadable = error
+            return []
+
+    def transaction(self) -> AbstractContextManager[sqlite3.Connection]:
+        """One that is begun inside another is part of that."""
+        return self._begun("IMMEDIATE")
+
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        """Whatever is read inside this is of one moment."""
+        return self._begun("DEFERRED")
 
     @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._turn, self._explained(), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield self._connection
+    def repairing(self) -> Iterator[None]:
+        """A transaction that clears damage away. If it fails, the damage is only met again."""
+        self.repairs += 1
+        with suppress(StorageError, DamagedError), self.transaction():
+            yield
 
     @contextmanager
     def understanding(self) -> Iterator[None]:
@@ -77,8 +131,8 @@ class Database:
         if self._unwritable:
             raise self._read_only()
 
-    def damaged(self, sign: object) -> SavlError:
-        return SavlError(f"The project {self.folder} is damaged ({sign}). Use a backup of it.")
+    def damaged(self, sign: object = _EMPTIED) -> DamagedError:
+        return _damaged(self.folder, sign)
 
     def copy_into(self, folder: Path, progress: Progress) -> None:
         """Copy it as it is at this moment, and check the copy. Nobody who writes has to wait."""
@@ -102,42 +156,56 @@ class Database:
         with self._turn:
             self._opened.close()
 
+    @contextmanager
+    def _begun(self, kind: str) -> Iterator[sqlite3.Connection]:
+        with self._turn, self._explained():
+            if self._connection.in_transaction:
+                yield self._connection
+                return
+            with self._connection:
+                # A reader's changes are to temporary tables, and it cannot take the writer's lock.
+                self._connection.execute("BEGIN" if self._unwritable else f"BEGIN {kind}")
+                yield self._connection
+
     def _check_before_writing(self) -> None:
         """A writer folds the log that a crash has left into the database, whatever that is."""
+        if not _size(self._file):
+            raise self.damaged()
         if _size(beside(self._file, "-wal")):
-            if not _size(self._file):
-                raise self.damaged(f"{FILE_NAME} is empty or missing")
             with closing(for_reading(self._file)) as connection:
-                self._is_made(connection)
+                self._tables(connection)
+
+    def _check_unchanged(self) -> None:
+        if self._unshared and Stamp.of(self._file) != self._unshared:
+            raise StorageError(
+                f"The project {self.folder} was changed while it was being read. Try again."
+            )
 
     def _connect(self) -> sqlite3.Connection:
-        if not self._file.exists():
-            return for_writing(self._file)
-        if not all(os.access(path, os.W_OK) for path in (self.folder, self._file)):
+        if all(os.access(path, os.W_OK) for path in (self.folder, self._file)):
+            try:
+                return for_writing(self._file)
+            except sqlite3.OperationalError as error:
+                if code_of(error) == sqlite3.SQLITE_BUSY:
+                    raise
+                self._unwritable = _PASSING_TROUBLES.get(code_of(error), str(error))
+        else:
             self._unwritable = "it is read-only"
-            return for_reading(self._file)
-        try:
-            return for_writing(self._file)
-        except sqlite3.OperationalError as error:
-            if code_of(error) == sqlite3.SQLITE_BUSY:
-                raise
-            self._unwritable = _PASSING_TROUBLES.get(code_of(error), str(error))
-            return for_reading(self._file)
+        if not beside(self._file, "-wal").exists():
+            self._unshared = Stamp.of(self._file)
+        return for_reading(self._file)
 
     def _prepare(self) -> None:
-        is_made = self._is_made(self._connection)
-        if not self._unwritable:
-            keep_a_log(self._connection)  # One that was restored from SQL has none yet.
-        if not is_made:
-            schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
-            self._connection.executescript(
-                f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
-            )
+        tables = self._tables(self._connection)
         if self._unwritable:
             shadow_derived_tables(self._connection)
+            return
+        keep_a_log(self._connection)  # A new one has none yet, nor has one restored from SQL.
+        if not tables >= _DERIVED:
+            _add_tables(self._connection)
 
-    def _is_made(self, connection: sqlite3.Connection) -> bool:
-        """Whether it has its tables yet. Anything but a project of this format is refused."""
+    def _tables(self, connection: sqlite3.Connection) -> set[str]:
+        """Those that it has. Anything but a project of this format is refused."""
         [(version, parts, active_parts)] = connection.execute(
             "SELECT (SELECT * FROM pragma_user_version), count(*), "
             "total(type NOT IN ('table', 'index') OR NOT rootpage) FROM sqlite_schema"
@@ -150,9 +218,14 @@ class Database:
             raise SavlError(
                 f"The project {self.folder} holds a trigger or a view, which SAVL never makes."
             )
-        if parts and version < 1:
+        if not parts:
+            raise self.damaged()
+        if version < 1:
             raise self.damaged(f"{FILE_NAME} is not SAVL's")
-        return bool(parts)
+        tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_schema")}
+        if lost := _TRUTH - tables:
+            raise self.damaged(f"its table {min(lost)} is missing")
+        return tables
 
     def _read_only(self) -> SavlError:
         return SavlError(
@@ -162,22 +235,43 @@ class Database:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        unusable = f"The project {self.folder} cannot be used"
-        try:
-            yield
-        except sqlite3.ProgrammingError, sqlite3.IntegrityError, SavlError:
-            raise  # The first two are faults in this program, not circumstances.
-        except sqlite3.DatabaseError as error:
-            code = code_of(error)
-            if code == sqlite3.SQLITE_READONLY and self._unwritable:
-                raise self._read_only() from error
-            if code in _PASSING_TROUBLES:
-                raise StorageError(f"{unusable}: {_PASSING_TROUBLES[code]}.") from error
-            if code is None or code in _DAMAGE:
-                raise self.damaged(error if code else "some of its text is garbled") from error
-            raise SavlError(f"{unusable}: {error}.") from error
-        except OSError as error:
-            raise SavlError(f"{unusable}: {error.strerror}.") from error
+        with _explained(self.folder):
+            try:
+                yield
+            except sqlite3.OperationalError as error:
+                if code_of(error) == sqlite3.SQLITE_READONLY and self._unwritable:
+                    raise self._read_only() from error
+                raise
+
+
+def _add_tables(connection: sqlite3.Connection) -> None:
+    """Those that it lacks."""
+    schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+    connection.executescript(
+        f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
+    )
+
+
+def _damaged(folder: Path, sign: object) -> DamagedError:
+    return DamagedError(f"The project {folder} is damaged ({sign}). Use a backup of it.")
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    unusable = f"The project {folder} cannot be used"
+    try:
+        yield
+    except sqlite3.ProgrammingError, sqlite3.IntegrityError, SavlError:
+        raise  # The first two are faults in this program, not circumstances.
+    except sqlite3.DatabaseError as error:
+        code = code_of(error)
+        if code in _PASSING_TROUBLES:
+            raise StorageError(f"{unusable}: {_PASSING_TROUBLES[code]}.") from error
+        if code is None or code in _DAMAGE:
+            raise _damaged(folder, error if code else "some of its text is garbled") from error
+        raise SavlError(f"{unusable}: {error}.") from error
+    except OSError as error:
+        raise SavlError(f"{unusable}: {error.strerror}.") from error
 
 
 def _size(file: Path) -> int:

@@ -6,8 +6,8 @@ Each carries the fingerprint of the extractor that made it, and those of any oth
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, cast
@@ -18,22 +18,35 @@ from pydantic import Field, TypeAdapter, ValidationError
 from savl.arrays import Doubles, Floats
 from savl.bootstrap.stills import Sense, Still
 from savl.errors import SavlError
-from savl.project.database import Database
+from savl.media.limits import MAX_HOURS
+from savl.media.pictures import from_jpeg
+from savl.presets import MAX_EVERY
+from savl.project.database import GARBLED, Database
 from savl.project.packing import (
     DamagedVectorsError,
     PackedTimes,
+    checked_time,
+    checked_times,
     halved,
     pack_times,
     pack_vectors,
-    unpack_time,
     unpack_vectors,
 )
+from savl.recognisers import Recogniser
 
 CHUNK_SECONDS = 10
 KEY_FRAMES = -1
 """In place of the frames between samples: only key frames were read, and the cuts are guesses."""
+DISCARDED = "discarded"
+"""In place of a fingerprint: the chunk was analysed once, and is to be analysed again unasked."""
 
+_LONGEST_EMPTY_BLOB = 13
+"""A Zstandard frame with no vectors in it."""
+_CHUNK_COLUMNS = (
+    "CAST(every AS BLOB), CAST(read_until AS BLOB), CAST(cuts AS BLOB), CAST(times AS BLOB)"
+)
 _EXAMPLES_A_PAGE = 256
+_SECONDS_IN_AN_HOUR = 3600
 _RelativePath = Annotated[str, Field(pattern=r"^[^/\\]")]
 _STILLS = TypeAdapter(tuple[Sense | None, list[tuple[_RelativePath, str]]])
 
@@ -89,94 +102,158 @@ class StillsChoice:
 
 
 class Features:
-    def __init__(self, database: Database, fingerprint: str) -> None:
+    """Damaged rows are never returned. They are discarded as they are met, to be made again."""
+
+    def __init__(self, database: Database, recogniser: Recogniser) -> None:
         self._database = database
-        self.fingerprint = fingerprint
+        self._recogniser = recogniser
+        self._saved_width: int | None = None
+        self.fingerprint = recogniser.fingerprint
+        self.discarded: set[str] = set()
+        """The sources that, when their chunks were last listed, had some to analyse again."""
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """A transaction, refused if another program has since converted the project."""
+        with self._database.transaction():
+            self._check_current()
+            yield
 
     def chunks(self, source: str) -> list[Chunk]:
         """Another extractor's chunks have no samples, but keep the cuts that entries rest on."""
-        rows = self._database.rows(
-            "SELECT number, iif(fingerprint = ?, every, NULL), read_until, cuts, "
-            "iif(fingerprint = ?, times, '') FROM chunks WHERE source = ? ORDER BY number",
-            *(self.fingerprint, self.fingerprint, source),
+        rows = self._database.derived_rows(
+            "SELECT iif(typeof(number) = 'integer', number, -1), fingerprint = ?, fingerprint = ?, "
+            f"length(vectors) > ?, {_CHUNK_COLUMNS} FROM chunks WHERE source = ? ORDER BY number",
+            *(self.fingerprint, DISCARDED, _LONGEST_EMPTY_BLOB, source),
         )
-        with self._database.understanding():
-            return [
-                Chunk(number, every, unpack_time(until), PackedTimes(cuts), PackedTimes(times))
-                for number, every, until, cuts, times in rows
-            ]
+        chunks, has_discarded = [], False
+        for number, is_own, is_discarded, has_vectors, every, until, cuts, times in rows:
+            chunk = _cuts_alone(number, until, cuts)
+            sampled = chunk and is_own and _sampled(chunk, every, times, has_vectors)
+            if is_damaged := chunk is None or (is_own and not sampled):
+                chunk = chunk if chunk and chunk.read_until > chunk.start else None
+                self.discard(source, number, keep_cuts=chunk is not None)
+            has_discarded |= is_damaged or is_discarded
+            if chunk and (sampled or not _are_guesses(every)):
+                chunks.append(sampled or chunk)
+        (self.discarded.add if has_discarded else self.discarded.discard)(source)
+        return chunks
 
     def vectors(self, source: str, chunk: Chunk) -> Floats:
         """One row for each of the chunk's sample times.
 
         If it has been sampled again since it was listed, the nearest samples in each shot stand in.
+
+        Raises:
+            DamagedVectorsError: If they are damaged or gone.
         """
-        query = "SELECT fingerprint, times, vectors FROM chunks WHERE source = ? AND number = ?"
-        [(fingerprint, times, packed)] = self._database.rows(query, source, chunk.number)
-        if fingerprint != self.fingerprint:
-            raise SavlError("The project has been converted to another recogniser. Open it again.")
-        if times == pack_times(chunk.times):
-            return unpack_vectors(packed, len(chunk.times))
-        stored = PackedTimes(times)
-        return unpack_vectors(packed, len(stored))[stand_ins(chunk, stored)]
+        query = (
+            "SELECT CAST(times AS BLOB), CAST(vectors AS BLOB) FROM chunks "
+            "WHERE source = ? AND number = ? AND fingerprint = ?"
+        )
+        for times, packed in self._database.derived_rows(
+            query, source, chunk.number, self.fingerprint
+        ):
+            if times == pack_times(chunk.times).encode():
+                return unpack_vectors(packed, len(chunk.times), self._width)
+            with suppress(*GARBLED):
+                stored = checked_times(times, *_bounds(chunk.number))
+                return unpack_vectors(packed, len(stored), self._width)[stand_ins(chunk, stored)]
+        self._check_current()
+        raise DamagedVectorsError
+
+    def with_first_cuts(self, source: str, chunk: Chunk) -> Chunk:
+        """A chunk with any cuts that were found there before, since taps rest on those."""
+        query = f"SELECT {_CHUNK_COLUMNS} FROM chunks WHERE source = ? AND number = ?"
+        for every, until, cuts, _ in self._database.derived_rows(query, source, chunk.number):
+            if not _are_guesses(every) and (was := _cuts_alone(chunk.number, until, cuts)):
+                later = (cut for cut in chunk.cuts if cut >= was.read_until)
+                return replace(chunk, cuts=(*was.cuts, *later))
+        return chunk
 
     def save_chunk(self, source: str, chunk: Chunk, vectors: Floats) -> None:
-        self._database.rows(
-            "INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            *(source, chunk.number, self.fingerprint, chunk.every, str(chunk.read_until)),
-            *(pack_times(chunk.cuts), pack_times(chunk.times), pack_vectors(vectors)),
-        )
+        if source not in self.discarded:
+            self._database.check_writable()
+        packed = pack_vectors(vectors)
+        with self.saving():
+            self._database.rows(
+                "INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                *(source, chunk.number, self.fingerprint, chunk.every, str(chunk.read_until)),
+                *(pack_times(chunk.cuts), pack_times(chunk.times), packed),
+            )
+        self._saved_width = vectors.shape[-1] or self._saved_width
+
+    def discard(self, source: str, number: int, *, keep_cuts: bool = True) -> None:
+        """Throw away what is damaged of a chunk, and leave word that it is to be made again."""
+        self.discarded.add(source)
+        with self._database.repairing():
+            self._database.rows(
+                "DELETE FROM chunks "
+                "WHERE source = ? AND (typeof(number) != 'integer' OR number < 0)",
+                source,
+            )
+            self._database.rows(
+                "UPDATE chunks SET fingerprint = ?, every = iif(? AND every != ?, 0, ?), "
+                "read_until = iif(?, read_until, '0'), cuts = iif(?, cuts, ''), times = '', "
+                "vectors = x'' WHERE source = ? AND number = ?",
+                *(DISCARDED, keep_cuts, KEY_FRAMES, KEY_FRAMES, keep_cuts, keep_cuts),
+                *(source, number),
+            )
+            self._database.rows("UPDATE sources SET scored_as = NULL WHERE id = ?", source)
 
     def examples(self, event: str | None = None) -> dict[str, list[TaughtFrame]]:
         """The frames that one event teaches, or that each does, by the event's id."""
         clause, only = ("AND event = ?", [event]) if event else ("", [])
         examples = defaultdict(list)
-        rows = self._paged(f"fingerprint = ? {clause}", self.fingerprint, *only)
+        rows = self._examples(f"fingerprint = ? {clause}", self.fingerprint, *only)
         for id_, time, _, packed in rows:
-            if (vector := _sound_vector(packed)) is not None:
-                examples[id_].append(TaughtFrame(unpack_time(time), halved(vector)))
+            if (vector := self._sound_vector(packed)) is not None:
+                examples[id_].append(TaughtFrame(time, halved(vector)))
         return dict(examples)
 
     def example_times(self) -> dict[str, list[Fraction]]:
         """The times of those frames, which are far quicker to read."""
         times = defaultdict(list)
-        for event, time in self._database.rows("SELECT event, time FROM examples"):
-            times[event].append(unpack_time(time))
+        query = "SELECT CAST(event AS BLOB), CAST(time AS BLOB) FROM examples"
+        for event, time in self._database.derived_rows(query):
+            with suppress(*GARBLED):
+                id_, frame = event.decode(), checked_time(time)
+                times[id_].append(frame)
         return dict(times)
 
     def outdated_examples(self) -> Iterator[tuple[str, Fraction, bytes]]:
         """The event, time and JPEG of each example whose vector is another's, or is damaged."""
-        for event, packed, fingerprint, vector in self._paged("length(picture)"):
-            if fingerprint != self.fingerprint or _sound_vector(vector) is None:
-                yield event, (time := unpack_time(packed)), self.picture(event, time)
+        for event, time, is_own, vector in self._examples("true"):
+            is_outdated = not is_own or self._sound_vector(vector) is None
+            if is_outdated and (picture := self.picture(event, time)):
+                yield event, time, picture
 
     def picture(self, event: str, time: Fraction) -> bytes:
-        """An example's JPEG. It is empty for a watched frame that was inherited without one."""
-        query = "SELECT picture FROM examples WHERE event = ? AND time = ?"
-        [(picture,)] = self._database.rows(query, event, str(time))
-        return bytes(picture)
+        """An example's JPEG. It is empty if it was inherited without one, or has been damaged."""
+        query = "SELECT CAST(picture AS BLOB) FROM examples WHERE event = ? AND time = ?"
+        for (picture,) in self._database.derived_rows(query, event, str(time)):
+            if not picture or _is_picture(picture):
+                return picture or b""
+            self._discard_examples("event = ?", event)
+        return b""
 
     def save_examples(self, event: str, frames: Iterable[tuple[TaughtFrame, bytes]]) -> None:
         """Keep each frame with its picture as a JPEG, so that it outlives its features."""
-        rows = [
-            (event, str(frame.time), self.fingerprint, pack_vectors(frame.vector), picture)
-            for frame, picture in frames
-        ]
-        with self._database.transaction() as connection:
-            connection.executemany(
-                "INSERT INTO examples VALUES (?, ?, ?, ?, ?) ON CONFLICT (event, time) DO UPDATE "
-                "SET fingerprint = excluded.fingerprint, vector = excluded.vector",
-                rows,
-            )
+        with self.saving():
+            for frame, picture in frames:
+                self._database.rows(
+                    "INSERT INTO examples VALUES (?, ?, ?, ?, ?) ON CONFLICT (event, time) "
+                    "DO UPDATE SET fingerprint = excluded.fingerprint, vector = excluded.vector, "
+                    "picture = iif(length(picture), picture, excluded.picture)",
+                    *(event, str(frame.time), self.fingerprint),
+                    *(pack_vectors(frame.vector), picture),
+                )
+                self._saved_width = len(frame.vector)
 
     def stills(self, choice: str) -> StillsChoice | None:
-        query = "SELECT details, vectors FROM stills WHERE choice = ?"
-        for details, packed in self._database.rows(query, f"{self.fingerprint} {choice}"):
-            with suppress(ValidationError, DamagedVectorsError):  # They are then chosen again.
-                sense, names = _STILLS.validate_json(details)
-                pairs = zip(names, unpack_vectors(packed, len(names)), strict=True)
-                return StillsChoice(sense, [Still(*name, vector) for name, vector in pairs])
-        return None
+        query = "SELECT CAST(details AS BLOB), CAST(vectors AS BLOB) FROM stills WHERE choice = ?"
+        rows = self._database.derived_rows(query, f"{self.fingerprint} {choice}")
+        return next((self._sound_stills(*row) for row in rows), None)
 
     def save_stills(self, choice: str, chosen: StillsChoice) -> None:
         names = [(still.key, still.folder) for still in chosen.stills]
@@ -187,24 +264,123 @@ class Features:
             pack_vectors(np.array([still.vector for still in chosen.stills], np.float32)),
         )
 
-    def _paged(self, condition: str, *values: object) -> Iterator[tuple[str, str, str, bytes]]:
-        """Examples' events, times, fingerprints and vectors, which may be too many to hold."""
+    def discard_all_damage(self, sources: Iterable[str]) -> None:
+        """Read every row, so that whatever is damaged is met."""
+        for source in sources:
+            for chunk in self.chunks(source):
+                try:
+                    if chunk.times:
+                        self.vectors(source, chunk)
+                except DamagedVectorsError:
+                    self.discard(source, chunk.number)
+        for event, time, is_own, vector in self._examples("true"):
+            if is_own and self._sound_vector(vector) is None:
+                with self._database.repairing():
+                    self._database.rows(
+                        "UPDATE examples SET fingerprint = ?, vector = x'' "
+                        "WHERE event = ? AND time = ?",
+                        *(DISCARDED, event, str(time)),
+                    )
+            self.picture(event, time)
+        query = "SELECT rowid, CAST(details AS BLOB), CAST(vectors AS BLOB) FROM stills"
+        for row, *columns in self._database.derived_rows(query):
+            if self._sound_stills(*columns) is None:
+                with self._database.repairing():
+                    self._database.rows("DELETE FROM stills WHERE rowid = ?", row)
+
+    @property
+    def _width(self) -> int | None:
+        """The length of a sound vector, if that is known without loading a model."""
+        return self._saved_width or self._recogniser.known_dimensions
+
+    def _check_current(self) -> None:
+        if self._database.rows("SELECT fingerprint FROM recogniser") != [(self.fingerprint,)]:
+            raise SavlError("The project has been converted to another recogniser. Open it again.")
+
+    def _examples(
+        self, condition: str, *values: object
+    ) -> Iterator[tuple[str, Fraction, bool, bytes]]:
+        """Each one's event and time, whether its vector is this extractor's, and that vector."""
         query = (
-            "SELECT rowid, event, time, fingerprint, vector FROM examples "
+            "SELECT rowid, typeof(event) || typeof(time) = 'texttext', CAST(event AS BLOB), "
+            "CAST(time AS BLOB), fingerprint = ?, CAST(vector AS BLOB) FROM examples "
             f"WHERE {condition} AND rowid > ? ORDER BY rowid LIMIT {_EXAMPLES_A_PAGE}"
         )
         last = 0
-        while page := self._database.rows(query, *values, last):
+        # They may be too many to hold.
+        while page := self._database.derived_rows(query, self.fingerprint, *values, last):
             last = page[-1][0]
-            yield from (row[1:] for row in page)
+            for row, are_text, event, stored, is_own, vector in page:
+                if key := are_text and _example_key(event, stored):
+                    yield *key, is_own, vector
+                else:
+                    clause = "event = (SELECT event FROM examples WHERE rowid = ?)"
+                    self._discard_examples(clause, row)
+
+    def _discard_examples(self, condition: str, value: object) -> None:
+        """All an event's frames go together, since they are decoded together."""
+        with self._database.repairing():
+            self._database.rows(f"DELETE FROM examples WHERE {condition}", value)
+
+    def _sound_vector(self, packed: bytes) -> Floats | None:
+        try:
+            [vector] = unpack_vectors(packed, 1, self._width)
+        except DamagedVectorsError:
+            return None
+        return cast(Floats, vector)
+
+    def _sound_stills(self, details: bytes, packed: bytes) -> StillsChoice | None:
+        try:
+            sense, names = _STILLS.validate_json(details)
+            pairs = zip(names, unpack_vectors(packed, len(names), self._width), strict=True)
+        except ValidationError, DamagedVectorsError:
+            return None
+        return StillsChoice(sense, [Still(*name, vector) for name, vector in pairs])
 
 
-def _sound_vector(packed: bytes) -> Floats | None:
+def _bounds(number: int) -> tuple[int, int]:
+    """The first picture may begin a little before 0."""
+    return number * CHUNK_SECONDS if number else -1, (number + 1) * CHUNK_SECONDS
+
+
+def _are_guesses(every: bytes) -> bool:
+    return every == b"%d" % KEY_FRAMES
+
+
+def _cuts_alone(number: int, read_until: bytes, cuts: bytes) -> Chunk | None:
+    """A stored chunk without its samples, or None if it is damaged."""
+    start, end = _bounds(number)
+    with suppress(*GARBLED):
+        until = checked_time(read_until)
+        if number >= 0 and 0 <= (seconds := float(until)) <= end:
+            return Chunk(number, None, until, checked_times(cuts, start, seconds), ())
+    return None
+
+
+def _sampled(chunk: Chunk, every: bytes, times: bytes, has_vectors: bool) -> Chunk | None:
+    """A stored chunk with its samples, or None if they are damaged."""
+    start, _ = _bounds(chunk.number)
+    with suppress(*GARBLED):
+        samples = checked_times(times, start, float(chunk.read_until))
+        if KEY_FRAMES <= int(every) <= MAX_EVERY and bool(samples) == has_vectors:
+            return Chunk(chunk.number, int(every), chunk.read_until, chunk.cuts, samples)
+    return None
+
+
+def _example_key(event: bytes, stored: bytes) -> tuple[str, Fraction] | None:
+    with suppress(*GARBLED):
+        time = checked_time(stored)
+        if str(time).encode() == stored and -1 < time <= MAX_HOURS * _SECONDS_IN_AN_HOUR:
+            return event.decode(), time
+    return None
+
+
+def _is_picture(jpeg: bytes) -> bool:
     try:
-        [vector] = unpack_vectors(packed, 1)
-    except DamagedVectorsError:
-        return None
-    return cast(Floats, vector)
+        from_jpeg(jpeg)
+    except SavlError:
+        return False
+    return True
 
 
 def stand_ins(chunk: Chunk, stored: Sequence[Fraction]) -> list[int]:

@@ -1,5 +1,6 @@
 """How vectors and times are written into columns."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -12,6 +13,9 @@ import zstandard
 from savl.arrays import Floats
 
 _HALF = np.dtype("<f2")
+_TIME = rb"-?\d{1,40}(?:/[1-9]\d{0,40})?"
+_ONE_TIME = re.compile(_TIME)
+_TIMES = re.compile(rb"(?:%b(?: %b)*)?" % (_TIME, _TIME))
 
 
 class DamagedVectorsError(Exception):
@@ -28,13 +32,18 @@ def pack_vectors(vectors: Floats) -> bytes:
     return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(planes.tobytes())
 
 
-def unpack_vectors(packed: bytes, count: int) -> Floats:
+def unpack_vectors(packed: bytes, count: int, width: int | None = None) -> Floats:
+    """Raises `DamagedVectorsError` unless they are so many, and as long as any `width` given."""
     if not count:
         return np.empty((0, 0), np.float32)
     try:
         planes = zstandard.decompress(packed)
-    except (zstandard.ZstdError, MemoryError) as error:  # Their stated size may be what is wrong.
+    # Their stated size may be what is wrong.
+    except (zstandard.ZstdError, MemoryError, OverflowError, TypeError) as error:
         raise DamagedVectorsError from error
+    length, left_over = divmod(len(planes), count * _HALF.itemsize)
+    if left_over or not length or length != (width or length):
+        raise DamagedVectorsError
     low, high = np.frombuffer(planes, np.uint8).reshape(2, 1, -1)
     halves = cv2.merge([low, high]).view(_HALF).reshape(1, -1)
     # OpenCV uses the processor's own conversion, which is thirty times as quick as numpy's.
@@ -89,6 +98,23 @@ class PackedTimes(Sequence[Fraction]):
 
 def pack_times(times: Iterable[Fraction]) -> str:
     return times.text if isinstance(times, PackedTimes) else " ".join(map(str, times))
+
+
+def checked_times(stored: bytes, start: float, end: float) -> PackedTimes:
+    """Raises `ValueError` unless a column holds times in order, from `start` to `end`."""
+    if not _TIMES.fullmatch(stored):
+        raise ValueError(stored)
+    times = PackedTimes(stored.decode())
+    if (bounded := [start, *times.seconds(), end]) != sorted(bounded) and times:
+        raise ValueError(stored)
+    return times
+
+
+def checked_time(stored: bytes) -> Fraction:
+    """Raises `ValueError` unless a column holds one time."""
+    if not _ONE_TIME.fullmatch(stored):
+        raise ValueError(stored)
+    return unpack_time(stored.decode())
 
 
 def unpack_time(packed: str) -> Fraction:

@@ -8,12 +8,13 @@ import numpy as np
 from savl.errors import SavlError
 from savl.features.codebook import Codebook
 from savl.features.dense_sift import DIMENSIONS
+from savl.media.live import manifest
 from savl.presets import DEFAULT, Preset, shipped_presets
 from savl.progress import Progress, unwatched
 from savl.project.backup import RECORDINGS, back_up
 from savl.project.catalogue import Catalogue
-from savl.project.database import FILE_NAME, Database
-from savl.project.events import StillsChosen
+from savl.project.database import FILE_NAME, Database, make_database
+from savl.project.events import StillsChosen, Tagged
 from savl.project.features import Features
 from savl.project.history import History
 from savl.project.journal import Journal
@@ -35,25 +36,27 @@ class Project:
         self, folder: Path, recogniser: Recogniser | None = None, progress: Progress = unwatched
     ) -> None:
         self.folder = folder
-        first = recogniser
+        first = None
         if not is_project(folder):
-            # A model that cannot be had must leave no project behind, tied to that model.
             first = recogniser or load_recogniser(DEFAULT, progress)
-            _ = first.fingerprint
+            # A model that cannot be had must leave no project behind, tied to that model.
+            make_database(folder, _row(first), [f"{RECORDINGS}/*/{manifest.FILE_NAME}"])
         self._database = Database(folder)
         try:
-            self.recogniser = self._stored_recogniser(progress) or self._begin_with(
-                first or load_recogniser(DEFAULT, progress), progress
-            )
+            stored = self._stored_recogniser(progress)
+            # Of two programs that make one project at once, the first has its way.
+            self.recogniser = first if first and _row(first) == _row(stored) else stored
             if recogniser:
                 self._check_is_own(recogniser)
             self.journal = Journal(self._database)
-            self._check_places(self.journal.history())
+            self._check_places(history := self.journal.history())
+            self._check_is_whole(history)
             self.sources = Catalogue(self._database)
+            self.sources.follow_the_project()
         except BaseException:
             self.close()
             raise
-        self.features = Features(self._database, self.recogniser.fingerprint)
+        self.features = Features(self._database, self.recogniser)
 
     @property
     def files(self) -> list[Path]:
@@ -73,20 +76,30 @@ class Project:
             connection.execute("UPDATE sources SET scored_as = NULL")
             connection.execute("DELETE FROM stills")
         self.recogniser = recogniser
-        self.features = Features(self._database, recogniser.fingerprint)
+        self.features = Features(self._database, recogniser)
 
     def check_writable(self) -> None:
         """Refuse, if whatever was changed would not be kept."""
         self._database.check_writable()
 
-    def back_up(self, destination: Path, progress: Progress, *, recordings: bool) -> None:
-        """Copy it, as it is now, to a new folder. Others may go on logging meanwhile."""
-        back_up(self._database, self.sources, destination, progress, recordings=recordings)
+    def back_up(self, destination: Path, progress: Progress, *, recordings: bool) -> list[str]:
+        """Copy it, as it is now, to a new folder, and return any warnings.
+
+        Others may go on logging meanwhile.
+        """
+        original = self._database, self.sources, self.recogniser
+        return back_up(*original, destination, progress, recordings=recordings)
+
+    @property
+    def unreadable(self) -> str | None:
+        """A warning, if the database has proved damaged where the log can do without it."""
+        error = self._database.unreadable
+        return f"{error} Its tags are whole, but other entries may be missing." if error else None
 
     def close(self) -> None:
         self._database.close()
 
-    def _stored_recogniser(self, progress: Progress) -> Recogniser | None:
+    def _stored_recogniser(self, progress: Progress) -> Recogniser:
         query = "SELECT name, preset, codebook, fingerprint FROM recogniser"
         for name, preset, words, fingerprint in self._database.rows(query):
             with self._database.understanding():
@@ -94,14 +107,17 @@ class Project:
                 settings = Preset.model_validate_json(preset)
             codebook = Codebook(centres) if words else None
             return Recogniser(name, settings, codebook, progress, fingerprint)
-        return None
+        raise self._database.damaged()
 
-    def _begin_with(self, recogniser: Recogniser, progress: Progress) -> Recogniser:
-        """Of two processes that make one project at once, the first has its way."""
-        statement, row = "INSERT OR IGNORE INTO recogniser VALUES (1, ?, ?, ?, ?)", _row(recogniser)
-        with self._database.transaction() as connection:
-            is_first = connection.execute(statement, row).rowcount
-        return recogniser if is_first else self._stored_recogniser(progress) or recogniser
+    def _check_is_whole(self, history: History) -> None:
+        """Refuse one whose journal or sources have been emptied, by what the rest still shows."""
+        # An inherited example's name has spaces, and is saved before its event.
+        taught = "SELECT 1 FROM examples WHERE event NOT LIKE '% %' LIMIT 1"
+        if not history.journal and self._database.derived_rows(taught):
+            raise self._database.damaged("its journal is empty")
+        is_tagged = any(isinstance(event, Tagged) for event in history.journal)
+        if is_tagged and not self._database.rows("SELECT 1 FROM sources LIMIT 1"):
+            raise self._database.damaged("its table of sources is empty")
 
     def _check_places(self, history: History) -> None:
         """Reading the journal now also refuses a damaged one before anything is written."""

@@ -26,23 +26,32 @@ def relink(catalogue: Catalogue, folder: Path, progress: Progress) -> Relinking:
     if not folder.is_dir():
         raise SavlError(f"{folder} is not a folder.")
     clips = catalogue.all()
-    missing = [clip for clip in clips if clip.is_offline()]
-    in_use = {clip.path for clip in clips if clip not in missing}
-    candidates = [path for path in _candidates(folder.resolve(), missing) if path not in in_use]
+    missing = {clip.id: clip for clip in clips if _is_missing(clip, catalogue)}
+    in_use = {clip.path for clip in clips if clip.id not in missing}
+    wanted = _candidates(folder.resolve(), missing.values())
     # Most files keep their names, and trying those first spares reading the rest.
-    names = {clip.path.name for clip in missing}
-    candidates.sort(key=lambda path: path.name not in names)
+    names = {clip.path.name for clip in missing.values()}
+    candidates = sorted((p for p in wanted if p not in in_use), key=lambda p: p.name not in names)
+    contents = {clip.content for clip in missing.values()}
     found, task = {}, f"Searching {folder}"
     for done, path in enumerate(candidates):
         if not missing:
             break
         progress(task, done, len(candidates))
         with suppress(SavlError):  # One unreadable file should not end the search.
-            if clip := _clip_at(path, missing):
-                found[clip] = catalogue.relink(clip, path).path
-                missing.remove(clip)
+            if not (path.is_dir() or content_id(path) in contents):
+                continue
+            there = Clip.probe(path)
+            for twin in catalogue.twins(there, missing.__contains__):
+                if clip := catalogue.relink(twin, there):
+                    found[missing.pop(clip.id)] = clip.path
+                    break
     progress(task, len(candidates), len(candidates))
-    return Relinking(found, missing)
+    return Relinking(found, list(missing.values()))
+
+
+def _is_missing(clip: Clip, catalogue: Catalogue) -> bool:
+    return (catalogue.reread(clip) or clip).is_offline()
 
 
 def _candidates(root: Path, missing: Collection[Clip]) -> Iterator[Path]:
@@ -56,11 +65,3 @@ def _candidates(root: Path, missing: Collection[Clip]) -> Iterator[Path]:
             yield Path(parent)
         paths = (Path(parent, name) for name in sorted(files) if not name.startswith("."))
         yield from (path for path in paths if path.suffix.lower() in suffixes)
-
-
-def _clip_at(path: Path, missing: Collection[Clip]) -> Clip | None:
-    if path.is_dir():
-        there = Clip.probe(path)
-        return next((clip for clip in missing if clip.is_copied_in(there)), None)
-    content = content_id(path)
-    return next((clip for clip in missing if clip.content == content), None)

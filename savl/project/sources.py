@@ -2,20 +2,23 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from typing import Self
+from unicodedata import normalize
 
 from savl.errors import SavlError, legible
 from savl.media.album import Album
 from savl.media.album_source import AlbumSource
-from savl.media.content import content_id
+from savl.media.content import FileVersion, content_id
 from savl.media.file import FileSource
 from savl.media.folders import FolderKind, folder_kind, place_of
 from savl.media.live.address import without_secrets
+from savl.media.live.manifest import Manifest
 from savl.media.live.tape import Tape
 from savl.media.live.tape_source import TapeSource
 from savl.media.source import MediaInfo, Source
@@ -23,7 +26,13 @@ from savl.media.timecode import Clock
 from savl.project.entries import Entry, Origin
 from savl.project.events import new_id
 from savl.shares import is_trusted
+from savl.typed import in_ascii, undecorated
 
+PROBE_NUMBER = 1
+"""Raised whenever probing gives other facts than it did, so that stored ones are read again."""
+
+_LONGEST_OVERRUN = 600
+"""In seconds. Pictures may go on past the duration that their file states."""
 _LEAST_SHARE_OF_A_COPY = 0.5
 """A folder that holds no more than this of another's photographs is a selection from it."""
 _PHOTOGRAPHS = "photographs"
@@ -44,6 +53,9 @@ class Clip:
     """The photographs in the folder at `path`."""
     timecode: str | None = None
     """The start timecode that the user has given it, in place of any in `probed`."""
+    version: FileVersion | None = field(default=None, hash=False)
+    """A video file's bytes when it was probed."""
+    probe_number: int = field(default=PROBE_NUMBER, compare=False)
 
     @classmethod
     def probe(cls, path: Path) -> Self:
@@ -54,8 +66,10 @@ class Clip:
             case FolderKind.PHOTOGRAPHS:
                 album = Album.of(path.resolve())
                 return cls(new_id(), album.folder, _PHOTOGRAPHS, album.probe(), album=album)
+        content, place = content_id(path), place_of(path)
+        version = FileVersion.of(place)
         with FileSource(path, threads=1) as source:
-            return cls(new_id(), place_of(path), content_id(path), source.info)
+            return cls(new_id(), place, content, source.info, version=version)
 
     @classmethod
     def of_tape(cls, tape: Tape) -> Self:
@@ -85,6 +99,11 @@ class Clip:
             if lost < end and start < regained:
                 raise SavlError(f"An entry cannot run into the gap at {self.clock.timecode(lost)}.")
 
+    def check_span(self, start: Fraction, end: Fraction) -> None:
+        """Raise `ValueError` for stored times that cannot be this clip's."""
+        if not -1 < start <= end <= self.info.duration + _LONGEST_OVERRUN:
+            raise ValueError(start, end)
+
     def holds(self, time: Fraction) -> bool:
         """Whether there was a picture at a time, and it was kept."""
         if self.album:
@@ -107,7 +126,7 @@ class Clip:
             raise SavlError(
                 f"Only a video file can be given a start timecode. Shift {self.path.name} instead."
             )
-        clock = Clock(self.probed.rate, label.strip())
+        clock = Clock(self.probed.rate, label := in_ascii(label))
         if ";" in label and not clock.drop_frame:
             raise SavlError(
                 f"{label!r} is drop-frame, which {float(clock.rate):.5g} frames a second "
@@ -124,14 +143,26 @@ class Clip:
     def is_copied_in(self, other: Clip) -> bool:
         return self.share_in(other) > _LEAST_SHARE_OF_A_COPY
 
+    def is_up_to_date(self) -> bool:
+        """Whether it is plain at a glance that probing a video file again would say the same."""
+        with suppress(SavlError):
+            if self.version and self.probe_number >= PROBE_NUMBER:
+                return self.version.is_untouched(self.path)
+        return False
+
     def is_offline(self) -> bool:
         """Whether its content is no longer at its path."""
         try:
-            if self.album:
-                return not self.album.share_in(Album.of(self.path))
-            return not self.path.exists() if self.tape else content_id(self.path) != self.content
+            return not self._is_at_its_path()
         except SavlError:
             return True
+
+    def is_replaced(self) -> bool:
+        """Whether something else is at its path, rather than nothing that can be read."""
+        try:
+            return not self._is_at_its_path()
+        except SavlError:
+            return False
 
     def found_again(self, found: Clip) -> Clip:
         """This clip, with its times and timecode unchanged, as it has just been probed."""
@@ -139,16 +170,38 @@ class Clip:
             album = found.album.after(self.album)
             probed = replace(self.probed, duration=album.duration)
             return replace(self, path=found.path, probed=probed, album=album)
-        return replace(found, id=self.id, timecode=self.timecode)
+        if self.version and found.version and not found.version.digest:
+            found = replace(found, version=replace(found.version, digest=self.version.digest))
+        return found.in_place_of(self)
+
+    def in_place_of(self, known: Clip) -> Self:
+        """This clip with another's id and start timecode."""
+        timecode = known.timecode
+        try:
+            Clock(self.probed.rate, timecode)
+        except SavlError:  # The rate has been corrected, and a second now has fewer frames.
+            seconds = Fraction(known.clock.start_frame, known.clock.base)
+            clock = Clock(self.probed.rate)
+            timecode = clock.label(int(seconds * clock.base))
+        return replace(self, id=known.id, timecode=timecode)
 
     def open(self, *, threads: int = 0) -> Source:
-        if self.tape:
-            return TapeSource(self.tape, threads=threads)
         if self.album:
             return AlbumSource(self.album, self.info)
-        if content_id(self.path) != self.content:
+        if not self.live and self.is_replaced():
             raise SavlError(f"{self.path} has been replaced by another file since it was added.")
+        if self.tape:
+            return TapeSource(self.tape, threads=threads)
         return FileSource(self.path, threads=threads)
+
+    def _is_at_its_path(self) -> bool:
+        if self.album:
+            return bool(self.album.share_in(Album.of(self.path)))
+        if self.tape:
+            return Manifest.read(self.path).id == self.content
+        if content_id(self.path) != self.content:
+            return False
+        return self.version is None or self.version.is_in(self.path)
 
 
 def display_names(clips: Sequence[Clip]) -> dict[str, str]:
@@ -171,20 +224,12 @@ def display_names(clips: Sequence[Clip]) -> dict[str, str]:
 
 def find_clip(clips: Sequence[Clip], name: str) -> Clip:
     """The clip that a user means by a path, a name with or without its extension, or an address."""
-    name = without_secrets(name)
-    path, names = Path(name), display_names(clips)
-    # A file that was overwritten and added again is there twice; the later one is meant.
-    by_path = {clip.path: clip for clip in clips}
-    matches = [
-        c for c in by_path.values() if c.path.name == path.name and is_same_place(c.path, path)
-    ]
-    matches = matches or [c for c in clips if names[c.id] == name]
-    tail = len(path.parts)
-    matches = matches or [c for c in by_path.values() if c.path.parts[-tail:] == path.parts]
-    matches = matches or [
-        c for c in by_path.values() if c.path.stem == name or is_same_place(c.path, path)
-    ]
-    matches = matches or [c for c in clips if c.tape and c.tape.manifest.source == name]
+    name, names = without_secrets(name), display_names(clips)
+    matches = (
+        _called(clips, names, name, str)
+        or _called(clips, names, name, _composed)
+        or _called(clips, names, undecorated(name), _composed)
+    )
     if len(matches) == 1:
         return matches[0]
     known = ", ".join(names[clip.id] for clip in matches or clips) or "none"
@@ -193,6 +238,33 @@ def find_clip(clips: Sequence[Clip], name: str) -> Clip:
     raise SavlError(f"There is no source {name!r}. The sources are: {known}.")
 
 
-def is_same_place(one: Path, other: Path) -> bool:
+def _called(
+    clips: Sequence[Clip], names: dict[str, str], name: str, spelt: Callable[[str], str]
+) -> list[Clip]:
+    """The clips that fit a name best, when names are compared as `spelt` writes them."""
+    name = spelt(name)
+    path = Path(name)
+    # A file that was overwritten and added again is there twice; the later one is meant.
+    by_path = {clip.path: clip for clip in clips}
+    latest = [(clip, at if spelt is str else Path(spelt(str(at)))) for at, clip in by_path.items()]
+
+    def is_there(clip: Clip) -> bool:
+        return is_same_place(clip.path, path, spelt)
+
+    return (
+        [clip for clip, at in latest if at.name == path.name and is_there(clip)]
+        or [clip for clip in clips if spelt(names[clip.id]) == name]
+        or [clip for clip, at in latest if at.parts[-len(path.parts) :] == path.parts]
+        or [clip for clip, at in latest if at.stem == name or is_there(clip)]
+        or [clip for clip in clips if clip.tape and spelt(clip.tape.manifest.source) == name]
+    )
+
+
+def _composed(name: str) -> str:
+    """A Mac stores an accent apart from its letter, and a keyboard types them as one."""
+    return normalize("NFC", name)
+
+
+def is_same_place(one: Path, other: Path, spelt: Callable[[str], str] = str) -> bool:
     """`other` may come from someone else's spreadsheet."""
-    return is_trusted(other) and os.path.realpath(one) == os.path.realpath(other)
+    return is_trusted(other) and spelt(os.path.realpath(one)) == spelt(os.path.realpath(other))

@@ -13,7 +13,7 @@ import pytest
 from savl.api import Logger
 from savl.errors import SavlError
 from savl.project import connections
-from savl.project.database import FILE_NAME, Database
+from savl.project.database import FILE_NAME, Database, make_database
 from savl.project.entries import Origin
 from tests.durability.files import contents
 from tests.durability.operators import Operator
@@ -91,7 +91,8 @@ def test_a_program_that_keeps_the_project_locked_is_named(studio, monkeypatch):
             logger.edit.add_category("cat")
 
 
-def test_making_a_project_waits_for_another_program_that_is_making_it(tmp_path):
+def test_a_new_project_waits_for_another_program_that_has_it_locked(tmp_path):
+    make_database(tmp_path, ("sift", "{}", None, ""), [])
     with closing(sqlite3.connect(tmp_path / FILE_NAME, check_same_thread=False)) as other:
         other.execute("BEGIN IMMEDIATE")
         (finishing := threading.Timer(0.2, other.rollback)).start()

@@ -6,6 +6,7 @@ import pytest
 
 from savl.api import Logger
 from savl.errors import SavlError
+from savl.project import project
 from savl.project.database import Database
 from tests.pipeline.programmes import SECOND, shots_of, spans
 
@@ -37,7 +38,7 @@ def test_a_category_that_both_add_is_added_once(logger, monkeypatch, add_cat):
 
 
 def test_the_first_to_make_a_project_chooses_its_recogniser(studio, monkeypatch):
-    interrupt(monkeypatch, Database, "transaction", lambda: Logger(recogniser="paper").close())
+    interrupt(monkeypatch, project, "make_database", lambda: Logger(recogniser="paper").close())
 
     with pytest.raises(SavlError, match="uses paper, not sift"):
         Logger(recogniser="sift")

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -12,6 +13,7 @@ from savl.errors import SavlError
 from savl.media.file import FileSource
 from savl.media.source import Source
 from savl.pipeline.analysis.album_sampling import analyse_album
+from savl.pipeline.analysis.digests import Digests, digests_under, lacks_digests, with_digests
 from savl.pipeline.analysis.sampling import Finished, analyse, analyse_live, chunk_at, chunk_count
 from savl.pipeline.analysis.shortfall import percentage, unread_footage, unread_photographs
 from savl.pipeline.analysis.survey import AlbumSurvey, Survey
@@ -35,18 +37,24 @@ class Footage:
     def __init__(self, project: Project, clip: Clip, every: int | None = None) -> None:
         self.clip = clip
         self._project = project
-        self.sample(every)
         self._saving = threading.Lock()
+        self._digests: dict[int, str] = {}
+        self._digested: set[int] = set()
+        """The chunks whose digests are among those."""
+        self._lost = set(project.sources.unread(clip))
         chunks = {chunk.number: chunk for chunk in project.features.chunks(clip.id)}
-        self._lost = set(project.sources.unread(clip.id))
         self.survey = self._surveyed(chunks)
+        self.sample(every)
         # A recording that is still being made is left to whoever is following it.
         self._followed_from = 0 if clip.tape and not clip.tape.manifest.closed else None
 
     def sample(self, every: int | None) -> None:
         """From now on, want chunks that were sampled so. Only a file can be read by key frames."""
         is_file = not (self.clip.tape or self.clip.album)
-        self._every = every if is_file or every != KEY_FRAMES else None
+        # Guessed cuts must never take the place of exact ones that have only lost their samples.
+        is_quick = every == KEY_FRAMES
+        can_be_quick = is_file and is_quick and all(c.every for c in self.survey.chunks.values())
+        self._every = every if can_be_quick or not is_quick else None
 
     @property
     def spacing(self) -> int:
@@ -59,14 +67,28 @@ class Footage:
 
     def analyse(self, numbers: Iterable[int], *, threads: int = 0) -> Iterator[Chunk | None]:
         """Analyse and store chunks in the order given, yielding often so that callers can stop."""
-        return self._analyse(numbers, self._every, threads)
+        if numbers := list(numbers):
+            yield from self._analyse(numbers, self._every, threads)
+            yield from self.finish_digests()
 
     def store(
-        self, chunk: Chunk, vectors: Floats, lost: Iterable[tuple[Fraction, Fraction]]
+        self,
+        chunk: Chunk,
+        vectors: Floats,
+        lost: Iterable[tuple[Fraction, Fraction]],
+        digests: Digests,
     ) -> None:
-        """Keep a chunk that was analysed elsewhere, and the damage that was found on the way."""
+        """Keep a chunk that was analysed elsewhere, and what was found out on the way."""
         self._note_lost(set(lost))
         self._save(chunk, vectors)
+        self._note_digests(chunk.number, digests)
+
+    def finish_digests(self) -> Iterator[None]:
+        """Once it is all analysed, read whatever the digests still lack, yielding often."""
+        if lacks_digests(self.clip) and not self._missing(None, KEY_FRAMES):
+            for number in sorted(set(range(chunk_count(self.clip.info))) - self._digested):
+                self._note_digests(number, digests_under(self.clip, number))
+                yield
 
     def follow(self) -> Iterator[None]:
         """Analyse a live source as it arrives until it stops, yielding as the survey changes.
@@ -143,12 +165,19 @@ class Footage:
 
     def _sample_again(self, chunk: Chunk) -> Floats:
         project, spacing = self._project, self._spacing(chunk.every)
-        with self.clip.open(threads=1) as source:
-            steps = analysed(self.clip, source, project.recogniser, spacing, chunk.number)
-            again, vectors = next(filter(None, steps))
-        if not again.times:
-            raise SavlError(f"{self.clip.path} has lost pictures since it was scanned.")
+        try:
+            with self.clip.open(threads=1) as source:
+                steps = analysed(self.clip, source, project.recogniser, spacing, chunk.number)
+                again, vectors = next(filter(None, steps))
+            if not again.times:
+                raise SavlError(f"{self.clip.path} has lost pictures since it was scanned.")
+        except SavlError as error:
+            # So that it holds nothing up again, and is made when the footage is next in reach.
+            project.features.discard(self.clip.id, chunk.number)
+            self._publish(replace(chunk, every=None, times=()))
+            raise SavlError(f"Damaged features could not be made again: {error}") from error
         with suppress(SavlError):  # A project that cannot be written can still be read.
+            again = project.features.with_first_cuts(self.clip.id, again)
             project.features.save_chunk(self.clip.id, again, vectors)
         return vectors[stand_ins(chunk, again.times)]
 
@@ -177,7 +206,9 @@ class Footage:
                 for finished in analysed(self.clip, source, recogniser, spacing, first):
                     if isinstance(source, FileSource):
                         self._note_lost(source.lost)
-                    yield finished and self._save(*finished)
+                    if saved := finished and self._save(*finished):
+                        self._note_digests(saved.number, digests_under(self.clip, saved.number))
+                    yield saved
                     after = finished[0].number + 1 if finished else count
                     # A file may run on past its stated duration, so the last chunk never stops it.
                     if after < count and (after not in wanted or self._has(after, every)):
@@ -193,9 +224,19 @@ class Footage:
         return every in (KEY_FRAMES, chunk.every) or (every is None and not chunk.is_quick)
 
     def _save(self, chunk: Chunk, vectors: Floats) -> Chunk:
+        chunk = self._project.features.with_first_cuts(self.clip.id, chunk)
         self._project.features.save_chunk(self.clip.id, chunk, vectors)
         self._publish(chunk)
         return chunk
+
+    def _note_digests(self, number: int, digests: Digests) -> None:
+        with self._saving:
+            self._digests |= digests
+            self._digested.add(number)
+            count = chunk_count(self.clip.info)
+            if self._digests and len(self._digested) >= count and lacks_digests(self.clip):
+                self.clip = with_digests(self.clip, self._digests)
+                self._project.sources.save_digests(self.clip)
 
     def _note_lost(self, spans: set[tuple[Fraction, Fraction]]) -> None:
         for span in spans - self._lost:

@@ -23,7 +23,7 @@ class Depot:
             self._awaited[source] = 0
             return
         footage = footage or self._logbook.footage(source)
-        footage.store(outcome.chunk, outcome.vectors, outcome.lost)
+        footage.store(outcome.chunk, outcome.vectors, outcome.lost, outcome.digests)
         self._awaited[source] -= 1
         if self._awaited[source] > 0:
             self._open[source] = footage

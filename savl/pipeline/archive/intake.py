@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
@@ -98,9 +97,8 @@ def _refusal(failures: Sequence[Failure]) -> SavlError:
 
 
 def is_known(path: Path, logbook: Logbook) -> bool:
-    with suppress(SavlError, OSError):
-        return logbook.project.sources.at(place_of(path), content_id(path)) is not None
-    return False
+    known = logbook.project.sources.at(place_of(path))
+    return known is not None and not known.is_offline()
 
 
 def _identify(found: Found, logbook: Logbook | None) -> Clip | Failure | None:
@@ -120,9 +118,11 @@ def _clip(found: Found, logbook: Logbook | None) -> Clip | None:
         if stills and not found.named and path.resolve().is_relative_to(stills):
             return None
     elif logbook:
-        catalogue, content = logbook.project.sources, content_id(path)
-        if known := catalogue.at(place_of(path), content):
+        catalogue = logbook.project.sources
+        if (known := catalogue.at(place_of(path))) and known.is_up_to_date():
             return known
-        if not found.named and catalogue.is_exported(content):
+        content = content_id(path)
+        is_source = known and known.content == content
+        if not (found.named or is_source) and catalogue.is_exported(content):
             return None
     return found.clip or Clip.probe(path)

@@ -12,6 +12,7 @@ import numpy as np
 from savl.arrays import Floats
 from savl.media.file import FileSource
 from savl.media.seeking import can_seek
+from savl.pipeline.analysis.digests import Digests, digests_under
 from savl.pipeline.analysis.footage import analysed
 from savl.pipeline.analysis.sampling import chunk_count
 from savl.pipeline.archive.intake import Failure
@@ -40,6 +41,7 @@ class Reading:
     vectors: Floats
     lost: frozenset[tuple[Fraction, Fraction]]
     """The damage that has been found in the piece so far."""
+    digests: Digests
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ def _readings(piece: Piece, recogniser: Recogniser, threads: int) -> Iterator[Re
                 yield None
                 continue
             lost = frozenset(source.lost if isinstance(source, FileSource) else ())
-            yield Reading(clip.id, *finished, lost)
+            yield Reading(clip.id, *finished, lost, digests_under(clip, finished[0].number))
             # A file may run on past its stated duration, so the last piece never stops short.
             if finished[0].number + 1 == numbers.stop < chunk_count(clip.info):
                 return

@@ -47,7 +47,7 @@ def scan_piece(release: str, recogniser: bytes, piece: bytes) -> list[Reading | 
         content = content_id(path)
     except (SavlError, OSError) as error:
         raise UnseenError(f"{who} cannot see the footage: {error}") from None
-    if content != wanted.clip.content:
+    if content != wanted.clip.content or wanted.clip.is_replaced():
         raise UnseenError(f"{who} sees a different file at {path}.")
     try:
         with _loading:

@@ -1,13 +1,15 @@
 """Bringing a project's sources up to date: analysed, stored and scored."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from savl.errors import SavlError
+from savl.errors import SavlError, StorageError
 from savl.media.folders import place_of
+from savl.media.start_timecode import timecode_warning
+from savl.pipeline.analysis.digests import lacks_digests
 from savl.pipeline.analysis.footage import Footage
 from savl.pipeline.archive.depot import Depot
 from savl.pipeline.archive.finding import Found
@@ -18,8 +20,11 @@ from savl.pipeline.archive.pieces import Crew, Job, Piece
 from savl.pipeline.logbook import Logbook
 from savl.pipeline.teaching.tutor import Knowledge
 from savl.progress import Progress
+from savl.project.database import DamagedError
 from savl.project.entries import Origin
 from savl.project.sources import Clip
+
+_CHECKING = "Checking files"
 
 
 @dataclass
@@ -69,11 +74,13 @@ class Scanner:
         taken = []
         jobs: list[Job] = []
         for clip in self._taken_in(sources):
-            taken.append(clip.id)
+            taken.append(clip)
             jobs += filter(None, [self._job_for(clip)])
         self.report.skipped += len(taken) - len(jobs) - len(self._failed)
         self._analyse(jobs)
-        self.conclude([source for source in taken if source not in self._failed])
+        logged = [clip for clip in taken if clip.id not in self._failed]
+        self._finish_digests(list(filter(lacks_digests, logged)))
+        self.conclude([clip.id for clip in logged])
         return [job.clip for job in jobs if job.clip.id not in self._failed]
 
     def watch(
@@ -97,36 +104,62 @@ class Scanner:
     def conclude(self, sources: Sequence[str]) -> None:
         """Score sources, and count them and their entries in the report."""
         for source in self._scored(sources, must_score=True):
-            origins = Counter(entry.origin for entry in self._logbook.log(source))
+            log = self._logbook.log(source)
+            if source in self._logbook.project.sources.garbled:
+                self._logbook.rescore(source, self._learn())
+                log = self._logbook.log(source)
+            origins = Counter(entry.origin for entry in log)
             self.report.sources += 1
             self.report.entries += origins[Origin.OPERATOR] + origins[Origin.AUTO]
             self.report.suggestions += origins[Origin.SUGGESTION]
 
     def refresh(self, clips: Sequence[Clip], *, must_score: bool = True) -> None:
         """Re-score whatever is out of date."""
-        # A crash, or a live source that outran recognition, leaves a little still to analyse.
-        try:
-            self.catch_up(clip for clip in clips if clip.tape)
-        except SavlError as error:
-            if must_score:
-                raise
-            self.warnings.append(f"A recording could not be analysed further: {error}")
         for _ in self._scored([clip.id for clip in clips], must_score=must_score):
             pass
 
     def _taken_in(self, sources: Sequence[Found]) -> Iterator[Clip]:
         for found in sources:
             self.report.failures.pop(place_of(found.path), None)
-        task, logbook = "Checking files", self._logbook
+        in_place: set[str] = set()
         for done, outcome in enumerate(identify(sources, self._logbook)):
-            self._progress(task, done, len(sources))
+            self._progress(_CHECKING, done, len(sources))
             if isinstance(outcome, Failure):
                 self._fail(outcome)
-            else:
-                # Saving a source again would wait for the disk, for each of thousands.
-                is_saved = logbook.project.sources.at(outcome.path, outcome.content) == outcome
-                yield outcome if is_saved and not outcome.tape else logbook.add(outcome).clip
-        self._progress(task, len(sources), len(sources))
+            elif clip := self._added(outcome, in_place):
+                in_place.add(clip.id)
+                yield clip
+        self._progress(_CHECKING, len(sources), len(sources))
+
+    def _added(self, clip: Clip, in_place: Container[str]) -> Clip | None:
+        sources = self._logbook.project.sources
+        if not clip.tape and sources.at(clip.path) == clip:
+            return clip
+        try:
+            return self._logbook.add(sources.add(clip, in_place)).clip
+        except StorageError, DamagedError:
+            raise
+        except SavlError as error:  # It could not be read through, to compare it with a known one.
+            self._fail(Failure.of(clip.path, error))
+            return None
+
+    def _finish_digests(self, clips: Sequence[Clip]) -> None:
+        """Of sources whose analysis was not all done in one go, or was done before they had any."""
+        for done, clip in enumerate(clips, 1):
+            for _ in self._logbook.footage(clip.id).finish_digests():
+                self._progress(_CHECKING, done - 1, len(clips))
+            self._progress(_CHECKING, done, len(clips))
+
+    def _mend(self, source: str, *, must_score: bool) -> None:
+        """Analyse what was discarded, or what a crash or a quick live source has left undone."""
+        clip = self._logbook.footage(source).clip
+        if clip.tape or source in self._logbook.project.features.discarded:
+            try:
+                self.catch_up([clip])
+            except SavlError as error:
+                if must_score:
+                    raise
+                self.warnings.append(f"{clip.path} could not be analysed further: {error}")
 
     def _job_for(self, clip: Clip) -> Job | None:
         footage = Footage(self._logbook.project, clip, self._logbook.options.every)
@@ -162,6 +195,7 @@ class Scanner:
     def _scored(self, sources: Sequence[str], *, must_score: bool) -> Iterator[str]:
         logbook, knowledge, can_score = self._logbook, None, True
         for done, source in enumerate(sources, 1):
+            self._mend(source, must_score=must_score)
             try:
                 if can_score and logbook.is_stale(source):
                     if knowledge is None:
@@ -174,7 +208,9 @@ class Scanner:
                 # What the operator logged needs no model, so it is never held back for want of one.
                 self.warnings.append(f"Automatic entries are as they were last scored: {error}")
                 can_score = False
-            self.warnings += filter(None, [logbook.footage(source).shortfall()])
+            footage = logbook.footage(source)
+            timecode = timecode_warning(footage.clip.path, footage.clip.info)
+            self.warnings += filter(None, [footage.shortfall(), timecode])
             if knowledge:
                 self._progress("Scoring", done, len(sources))
             yield source

@@ -25,8 +25,9 @@ class Pictures:
     def frame(self, source: str, time: Fraction) -> bytes:
         """An example's is kept in the project, so it can be seen while its footage cannot."""
         knowledge = self._knowledge()
-        if knowledge and (event := knowledge.stored_under.get(example_id(source, time))):
-            return self._logbook.project.features.picture(event, time)
+        event = knowledge and knowledge.stored_under.get(example_id(source, time))
+        if event and (kept := self._logbook.project.features.picture(event, time)):
+            return kept
         with self._decoding, self._logbook.footage(source).clip.open(threads=1) as video:
             return to_jpeg(video.frame_at(time).picture(_SIDE))
 

@@ -53,9 +53,9 @@ class Tutor:
         self._project = project
         self._progress = progress
         self._decoder_threads = decoder_threads
+        self._bank = project.recogniser.new_bank()
         self._taught = TaughtFrames(project)
         self._frames = FrameExamples(self._taught, footage_of)
-        self._bank = project.recogniser.new_bank()
         self._using_bank = threading.Lock()
         self._learnt: tuple[str, ...] | None = None
         """The categories that the bank is up to date with. None if it is midway, or new."""
