@@ -5,11 +5,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from savl.api import Logger
 from savl.export.bulletins import Reporter
 from savl.project import events
 from savl.project.categories import Category
 from savl.project.entries import Entry, Origin
 from savl.project.history import History
+from tests.live.studio import SHOT_FRAMES, Scan, background
+from tests.senders import transport_stream
 
 CAT, DOG = (events.CategoryAdded(details=Category(name)) for name in ("cat", "dog"))
 MERGE = events.CategoriesMerged(category=DOG.id, others=(CAT.id,), details=Category("dog"))
@@ -67,3 +70,13 @@ def test_split_and_then_undone(news):
 def test_an_entry_that_has_gone_is_not_taken_for_the_next(news):
     news([], (CAT, 1, 2))
     assert news([], (CAT, 8, 9)) == [("withdraw", "cat", 1, 2), ("open", "cat", 8, 9)]
+
+
+def test_a_running_scan_follows_a_removal_by_another_program(project, sender, tmp_path):
+    sender.send(transport_stream(tmp_path, SHOT_FRAMES, background=background))
+    with Scan(project, sender.url) as scan:
+        opened = scan.wait_for("open")
+        with Logger(project) as logger:
+            logger.edit.remove_category("cat")
+        closed = scan.news[scan.wait_for("close", after=opened)]
+    assert (closed["category"], closed["start_s"]) == ("cat", scan.news[opened]["start_s"])

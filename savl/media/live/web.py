@@ -3,6 +3,7 @@
 import ssl
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from http import HTTPStatus
 from urllib.request import getproxies, proxy_bypass
 
@@ -72,8 +73,12 @@ class WebClient:
 
     def _send(self, request: Request) -> Response:
         def attempt(context: ssl.SSLContext | None = None) -> Response:
+            transport = self._transport(context, request.url)
             try:
-                return self._transport(context, request.url).handle_request(request)
+                # A connection that was kept open may be closed by its server just as it is used.
+                with suppress(httpx2.ReadError, httpx2.RemoteProtocolError):
+                    return transport.handle_request(request)
+                return transport.handle_request(request)
             except httpx2.TransportError as error:
                 raise _system_error(error) from None
 

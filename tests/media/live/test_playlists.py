@@ -37,6 +37,18 @@ def test_a_playlist_may_be_compressed_and_written_on_windows(website, segments, 
     assert played(received(f"{site.url}/live").tape) == ALL
 
 
+def test_a_request_that_is_hung_up_on_is_made_again(website, segments, received):
+    site = website()
+
+    def hang_up(_):
+        site.pages["/1"] = segments[1]
+        raise ConnectionResetError
+
+    site.pages = {"/live": playlist(0, 1), "/0": segments[0], "/1": hang_up}
+
+    assert played(received(f"{site.url}/live").tape) == ALL
+
+
 def in_ranges(data):
     def answer(request):
         first, last = re.fullmatch(r"bytes=(\d+)-(\d*)", request.headers["Range"]).groups()
