@@ -6,6 +6,7 @@ FFmpeg can neither measure nor seek in it, but can in each recording's range of 
 
 import math
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -17,9 +18,23 @@ from pydantic import TypeAdapter
 
 from savl.files import cache_folder, remembered, version_of
 from savl.media.opening import ByteRange
-from savl.media.stored_stamps import MPEG_CLOCK_RATE, StoredStamp, stored_stamps
+from savl.media.stored_stamps import (
+    BLOCK_BYTES,
+    MPEG_CLOCK_RATE,
+    StoredStamp,
+    blocks_of,
+    stored_stamps,
+)
 
-JOINABLE_FORMATS = {"dhav", "mpeg", "mpegts"}
+HEADERLESS_FORMATS = {"dhav", "mpeg", "mpegts"}
+"""Only their timestamps show a join."""
+_MATROSKA = "matroska,webm"
+_FILE_HEADERS = {
+    "flv": re.compile(rb"FLV\x01[\x01\x05]\0\0\0\x09\0\0\0\0"),
+    _MATROSKA: re.compile(rb"\x1a\x45\xdf\xa3.{1,8}\x42\x86\x81\x01", re.DOTALL),
+}
+_MATROSKA_SEGMENT = re.compile(rb"\x18\x53\x80\x67\x01(.{7})", re.DOTALL)
+_BYTES_TO_A_SEGMENT = 128
 
 _LONGEST_STEP_BACK = 0.25
 """In seconds. A stream with no decoding times steps back a little at each B-frame."""
@@ -72,8 +87,13 @@ _JOINS = TypeAdapter(list[Join])
 
 def find_joins(path: Path, format_name: str) -> list[Join]:
     """In order. It takes a pass over the whole file, so it is cached until the file changes."""
+    if format_name in HEADERLESS_FORMATS:
+        search = partial(_by_timestamps, path, format_name)
+    elif format_name in _FILE_HEADERS and not _is_one_segment(path):
+        search = partial(_by_headers, path, format_name)
+    else:
+        return []
     key = version_of(path) + os.fsencode(f"\0{path.stat().st_ctime_ns}")
-    search = partial(_joins, path, format_name)
     found = remembered(cache_folder() / "joins", key, lambda: _JOINS.dump_json(list(search())))
     return _JOINS.validate_json(found)
 
@@ -82,11 +102,25 @@ def byte_ranges(joins: list[Join], format_name: str) -> Iterator[tuple[ByteRange
     """For each recording, where its pictures are and where its sound is."""
     ends = (join.position for join in joins)
     for join, end in zip_longest([Join(0, 0, 0), *joins], ends):
-        pictures = ByteRange(format_name, join.position, end)
+        pictures = ByteRange(format_name.partition(",")[0], join.position, end)
         yield pictures, replace(pictures, start=join.sound_position)
 
 
-def _joins(path: Path, format_name: str) -> Iterator[Join]:
+def _is_one_segment(path: Path) -> bool:
+    """Whether it is Matroska that states its own size, which spares it the search."""
+    with path.open("rb") as file:
+        segment = _MATROSKA_SEGMENT.search(file.read(_BYTES_TO_A_SEGMENT))
+    return segment is not None and segment.end() + int.from_bytes(segment[1]) == path.stat().st_size
+
+
+def _by_headers(path: Path, format_name: str) -> Iterator[Join]:
+    for start, block in blocks_of(path):
+        for header in _FILE_HEADERS[format_name].finditer(block):
+            if header.start() < BLOCK_BYTES and (position := start + header.start()):
+                yield Join(position, position, 0)
+
+
+def _by_timestamps(path: Path, format_name: str) -> Iterator[Join]:
     runs = _runs(stored_stamps(path, format_name))
     videos = [run for run in runs if run.first.is_video]
     sounds = [run for run in runs if not run.first.is_video]

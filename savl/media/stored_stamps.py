@@ -14,7 +14,7 @@ from savl.media.opening import demux, open_container
 MPEG_CLOCK_RATE = 90_000
 
 _AS_STORED = {"fflags": "+noparse+nofillin"}
-_BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 20
 # The layout of ISO/IEC 13818-1: a packet's header, and then a PES header.
 _PACKET_BYTES, _SYNC_BYTE = 188, 0x47
 _START_CODE = (0, 0, 1)
@@ -49,16 +49,21 @@ def _demuxed(path: Path) -> Iterator[StoredStamp]:
 
 def _of_transport_stream(path: Path) -> Iterator[StoredStamp]:
     """Read here because PyAV drops streams that begin midway, as another recording's may."""
+    for start, block in blocks_of(path):
+        yield from _in_block(np.frombuffer(block, np.uint8), start)
+
+
+def blocks_of(path: Path) -> Iterator[tuple[int, bytes]]:
+    """Each `BLOCK_BYTES` of a file with its position, and a little of what follows, or padding."""
     with path.open("rb") as file:
-        for start in range(0, path.stat().st_size, _BLOCK_BYTES):
+        for start in range(0, path.stat().st_size, BLOCK_BYTES):
             file.seek(start)
-            block = file.read(_BLOCK_BYTES + _OVERLAP).ljust(_BLOCK_BYTES + _OVERLAP, b"\xff")
-            yield from _in_block(np.frombuffer(block, np.uint8), start)
+            yield start, file.read(BLOCK_BYTES + _OVERLAP).ljust(BLOCK_BYTES + _OVERLAP, b"\xff")
 
 
 def _in_block(data: NDArray[np.uint8], start: int) -> Iterator[StoredStamp]:
     """Any sync byte may begin a packet, so that neither packet sizes nor a torn packet matter."""
-    packets = np.flatnonzero(data[:_BLOCK_BYTES] == _SYNC_BYTE)
+    packets = np.flatnonzero(data[:BLOCK_BYTES] == _SYNC_BYTE)
     packets = packets[data[packets + 1] & 0xC0 == 0x40]  # It has no error, and begins a payload.
     adaptation = np.where(data[packets + 3] & 0x20, data[packets + 4].astype(int) + 1, 0)
     headers = data[(packets + 4 + adaptation)[:, np.newaxis] + np.arange(_DTS_AT + _STAMP_BYTES)]

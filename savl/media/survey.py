@@ -14,7 +14,7 @@ from av.container import InputContainer
 
 from savl.errors import SavlError
 from savl.media.decoder import Decoder, Packet
-from savl.media.joins import JOINABLE_FORMATS, Join, byte_ranges, find_joins
+from savl.media.joins import HEADERLESS_FORMATS, Join, byte_ranges, find_joins
 from savl.media.length import duration
 from savl.media.limits import SIZE_LIMIT, check_duration, check_rate, check_size
 from savl.media.metadata import with_metadata
@@ -78,7 +78,7 @@ def survey(path: Path) -> Survey:
 def _remembered(path: Path, *_version: int) -> Survey:
     with closing(Decoder(path, threads=1)) as decoder:
         format_name = decoder.container.format.name
-        joins = find_joins(path, format_name) if format_name in JOINABLE_FORMATS else []
+        joins = find_joins(path, format_name)
         parts = tuple(_joined_parts(path, joins, format_name)) or (_part(decoder, path),)
     fullest = max((part.info for part in parts), key=lambda info: info.sound_channels)
     info = replace(
@@ -183,7 +183,7 @@ def _counting_lost_opening(decoder: Decoder, timeline: Timeline) -> Timeline:
 def _picture_delay(container: InputContainer, clock_start: Fraction) -> Fraction:
     """A player starts its clock with whichever stream starts first."""
     start = Fraction(container.start_time or 0, av.time_base)
-    if container.format.name not in JOINABLE_FORMATS:
+    if container.format.name not in HEADERLESS_FORMATS:
         start = max(start, Fraction(0))  # An encoder's run-up is not played.
     delay = clock_start - start
     return delay if delay >= _SHORTEST_DELAY else Fraction(0)

@@ -16,6 +16,7 @@ from tests.videos import RATE, SAMPLE_RATE, TS_PACKET, numbered_video, read_numb
 
 SMALL = (128, 64)
 MPEG2 = {"codec": "mpeg2video", "options": {"bf": "2", "g": "12"}}
+LIVE_WEBM = {"suffix": ".webm", "codec": "libvpx", "container_options": {"live": "1"}}
 OTHER_STREAMS = {"container_options": {"mpegts_start_pid": "600", "mpegts_service_id": "2"}}
 
 
@@ -46,6 +47,8 @@ JOINS = {
     "another codec": [{"count": 40}, {"count": 40, **MPEG2}, {"count": 40}],
     "sound comes and goes": [{"count": 40}, {"count": 40, "sound_seconds": 2}, {"count": 40}],
     "a camera's span": [{"count": 60, "suffix": ".m2ts"}, {"count": 40, "suffix": ".m2ts"}],
+    **{kind: [{"count": n, "suffix": kind} for n in (60, 40, 30)] for kind in (".mkv", ".flv")},
+    "a browser's recordings": [{"count": count, **LIVE_WEBM} for count in (40, 30)],
     "a DVD's titles": [{"count": count, "suffix": ".vob", **MPEG2} for count in (100, 80)],
 }
 
