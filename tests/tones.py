@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from savl.media.sound import SAMPLE_RATE
+from savl.media.sound_tracks import SAMPLE_RATE
 from tests.videos import RATE, numbered_video
 
 LOUD = 0.1

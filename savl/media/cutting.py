@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -113,7 +114,8 @@ class _Reel:
         self._shape, self._rate, self._tracks = shape, shape.rate, tracks
         self._video = _add_video(container, shape)
         self._sound = SoundWriter(container, tracks, codec.sound_encoder, codec.sound_bits_a_second)
-        self._conformer = Conformer(self._video.width, self._video.height, codec.pixel_format)
+        context = self._video.codec_context
+        self._conformer = Conformer(context.width, context.height, codec.pixel_format)
         self._frames = 0
 
     def append(self, source: Source, piece: Piece) -> Iterator[None]:
@@ -143,7 +145,7 @@ class _Reel:
     def _in_own_tracks(self, blocks: Iterator[Sound]) -> Iterator[Sound]:
         channels = self._shape.channels
         if self._shape.codec.mixes_sound:
-            return map(Mixer(channels).stereo, blocks)
+            return map(partial(Mixer().stereo, channels=channels), blocks)
         return (in_tracks(block.only(channels), self._tracks) for block in blocks)
 
 
@@ -159,10 +161,13 @@ def _add_video(container: OutputContainer, shape: Shape) -> VideoStream:
     options = shape.codec.options | _COLOUR | {"color_range": "tv"}
     stream = container.add_stream(shape.codec.encoder, shape.rate, options)
     assert isinstance(stream, VideoStream)
+    context = stream.codec_context
     # Colour is stored for pairs of pixels.
-    stream.width, stream.height = (2 * math.ceil(side / 2) for side in (shape.width, shape.height))
-    stream.pix_fmt = shape.codec.pixel_format
-    stream.codec_context.thread_type = "AUTO"
+    context.width, context.height = (
+        2 * math.ceil(side / 2) for side in (shape.width, shape.height)
+    )
+    context.pix_fmt = shape.codec.pixel_format
+    context.thread_type = "AUTO"
     if shape.timecode:
         stream.metadata["timecode"] = shape.timecode
     return stream

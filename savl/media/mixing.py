@@ -35,33 +35,18 @@ class Mixer:
 
     Channels are added at their own level, so that silent ones take nothing from the rest, and a
     limiter turns the sum down only while it would clip.
-
-    Args:
-        channels: The indexes of those to mix, or None for those of the default tracks.
     """
 
-    def __init__(self, channels: Collection[int] | None = None) -> None:
-        self._channels = channels
+    def __init__(self) -> None:
         self._reduction_db = 0.0
 
-    def stereo(self, sound: Sound) -> Sound:
-        gains = self._gains(sound.tracks)
+    def stereo(self, sound: Sound, channels: Collection[int] | None = None) -> Sound:
+        """The mix of the channels at these indexes, or else of the default tracks."""
+        gains = _gains(sound.tracks, channels)
         mix = gains @ sound.samples
         if gains.sum(axis=1).max() > 1:
             mix = self._limited(mix)
         return replace(sound, samples=mix, tracks=(STEREO,))
-
-    def _gains(self, tracks: Sequence[SoundTrack]) -> Floats:
-        """Of shape (2, channels)."""
-        pans = [_PANS.get(speaker, _CENTRE) for track in tracks for speaker in track.placed]
-        wanted = default_channels(tracks) if self._channels is None else self._channels
-        heard = [index for index in range(len(pans)) if index in wanted]
-        gains = np.zeros((len(pans), 2), np.float32)
-        for index in heard:
-            gains[index] = pans[index]
-        if not gains.any(axis=0).all():  # One side of a pair, heard alone, goes to both ears.
-            gains[heard] = _CENTRE
-        return gains.T
 
     def _limited(self, mix: Floats) -> Floats:
         needed = 20 * np.log10(np.maximum(np.abs(mix).max(axis=0) / _CEILING, 1), dtype=float)
@@ -69,6 +54,19 @@ class Mixer:
         reduction = _decaying(_decaying(needed, _RELEASE_DB)[::-1], _ATTACK_DB)[::-1]
         self._reduction_db = reduction[-1]
         return np.asarray(mix * 10 ** (-reduction / 20), np.float32)
+
+
+def _gains(tracks: Sequence[SoundTrack], channels: Collection[int] | None) -> Floats:
+    """Of shape (2, channels)."""
+    pans = [_PANS.get(speaker, _CENTRE) for track in tracks for speaker in track.placed]
+    wanted = default_channels(tracks) if channels is None else channels
+    heard = [index for index in range(len(pans)) if index in wanted]
+    gains = np.zeros((len(pans), 2), np.float32)
+    for index in heard:
+        gains[index] = pans[index]
+    if not gains.any(axis=0).all():  # One side of a pair, heard alone, goes to both ears.
+        gains[heard] = _CENTRE
+    return gains.T
 
 
 def _decaying(peaks: Floats, step: float) -> Floats:

@@ -13,10 +13,8 @@ from av.video.stream import VideoStream
 
 from savl.arrays import Floats
 from savl.media.opening import Opener, demux
-from savl.media.sound_tracks import SAMPLE_RATE as SAMPLE_RATE
-from savl.media.sound_tracks import SoundTrack, channel_ranges, sound_tracks
+from savl.media.sound_tracks import SAMPLE_RATE, SoundTrack, channel_ranges, sound_tracks
 from savl.media.track_aligner import Block, TrackAligner
-from savl.media.track_aligner import sound_format as sound_format
 
 _BLOCK_SECONDS = Fraction(1, 4)
 _RUN_UP = Fraction(1)
@@ -96,11 +94,6 @@ def sound_blocks(
         yield from aligner.finish()
 
     return (Sound(Fraction(b.start, SAMPLE_RATE), b.samples, b.tracks) for b in blocks())
-
-
-def stereo_blocks(frames: Iterable[AudioFrame], seconds: Fraction) -> Iterator[Sound]:
-    """One track's frames as blocks."""
-    return sound_blocks(((0, frame) for frame in frames), [SoundTrack(())], seconds, live=True)
 
 
 def _seek(container: InputContainer, video: VideoStream, time: Fraction) -> None:

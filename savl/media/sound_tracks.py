@@ -93,13 +93,12 @@ def _heard(streams: Sequence[AudioStream]) -> set[int]:
     """The indexes of the streams that play together.
 
     Muxers flag the first track as the default unasked, even among a camera's microphones, so
-    that flag alone leaves nothing out. Any other flag is somebody's choice.
+    that flag alone leaves nothing out. Any other flags are somebody's choice.
     """
     flagged = [stream for stream in streams if stream.disposition & Disposition.default]
-    if flagged and flagged != streams[:1]:
-        return {stream.index for stream in flagged}
-    ordinary = [stream for stream in streams if not stream.disposition & _EXTRA]
-    main = (flagged or ordinary or streams)[:1]
+    eligible = streams if flagged in ([], streams[:1]) else flagged
+    ordinary = [stream for stream in eligible if not stream.disposition & _EXTRA]
+    main = (flagged if len(flagged) == 1 else ordinary or eligible)[:1]
     others = [stream for stream in ordinary if not _are_alternatives(main[0], stream)]
     return {stream.index for stream in [*main, *others]}
 

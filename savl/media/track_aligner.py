@@ -135,6 +135,8 @@ class _TrackQueue:
         while self._pieces and self._pieces[-1].start >= start:
             self._pieces.pop()  # Damage gave it a time in the future.
         samples = np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1).T
+        if not np.isfinite(samples).all():  # One such sample would spoil the whole mix after it.
+            samples = np.nan_to_num(samples, posinf=0, neginf=0)
         self._pieces.append(_Piece(start, start + frame.samples, samples, self._speakers))
         self.end = start + frame.samples
 

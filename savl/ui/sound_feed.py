@@ -4,19 +4,28 @@ import asyncio
 from collections.abc import Generator
 from contextlib import suppress
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from savl.errors import SavlError, explanation
 from savl.media.mixing import Mixer
-from savl.media.sound import SAMPLE_RATE
+from savl.media.sound_tracks import SAMPLE_RATE
 from savl.media.source import Source
 from savl.pipeline.sessions.session import Session
 from savl.ui.channel import Channel
 from savl.ui.fields import Id, Message, Time, open_clip
+from savl.ui.meters import layout_id, meters
 from savl.ui.packets import packet
 
 _SAMPLE_TYPE = "<f4"
 _MOST_REQUESTS = 64
+_MOST_CHOICES = 16
+
+
+class Choice(Message):
+    """The indexes of the channels to mix, wherever the sound's tracks have this `layout_id`."""
+
+    layout: Id
+    heard: list[int]
 
 
 class Segment(Message):
@@ -25,13 +34,15 @@ class Segment(Message):
     segment: int
     source: Id
     time: Time
+    choices: list[Choice] = Field(default=[], max_length=_MOST_CHOICES)
+    """Several, since the tracks may change as a source plays."""
 
 
 _MESSAGE = TypeAdapter(Segment)
 
 
 class SoundFeed:
-    """A packet's body is all its left samples and then all its right ones."""
+    """A packet's body is the mix: all its left samples and then all its right ones."""
 
     def __init__(self, session: Session, channel: Channel) -> None:
         self._session = session
@@ -84,10 +95,12 @@ class SoundFeed:
         with suppress(SavlError), open_clip(self._session, wanted.source).open(threads=1) as source:
             # In this order, a change of mind either interrupts the sound or is seen before it.
             sounds, self._source = source.sound(wanted.time), source
-            for sound in map(Mixer().stereo, sounds) if wanted == self._wanted else ():
-                body = sound.samples.astype(_SAMPLE_TYPE).tobytes()
-                stamp = wanted.source, wanted.segment, sound.time, sound.end
-                yield packet(body, *stamp, rate=SAMPLE_RATE)
+            mixer, heard = Mixer(), {each.layout: set(each.heard) for each in wanted.choices}
+            for sound in sounds if wanted == self._wanted else ():
+                mix = mixer.stereo(sound, heard.get(layout_id(sound.tracks)))
+                body = mix.samples.astype(_SAMPLE_TYPE).tobytes()
+                facts = {"rate": SAMPLE_RATE} | meters(sound)
+                yield packet(body, wanted.source, wanted.segment, sound.time, sound.end, **facts)
 
     def _close(self) -> None:
         if self._playing:

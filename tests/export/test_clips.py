@@ -7,7 +7,7 @@ import pytest
 
 from savl.errors import SavlError
 from savl.media.file import FileSource
-from savl.media.sound import SAMPLE_RATE
+from savl.media.sound_tracks import SAMPLE_RATE
 from tests.senders import transport_stream, until
 from tests.tones import LOUD, toned_video
 from tests.videos import numbered_video, read_number, scenery, truncate

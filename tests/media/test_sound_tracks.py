@@ -27,7 +27,8 @@ def joined(blocks):
 
 
 def mix(path, channels=None):
-    return joined(map(Mixer(channels).stereo, blocks_of(path)))
+    mixer = Mixer()
+    return joined(mixer.stereo(block, channels) for block in blocks_of(path))
 
 
 def aac(**facts):
@@ -103,6 +104,7 @@ def test_one_live_microphone_is_not_diluted_and_many_do_not_clip(tmp_path):
         ("a.ts", [aac(disposition=Disposition.visual_impaired, language="eng"), aac()], {3, 4}),
         ("a.mkv", [aac(disposition=DEFAULT), aac(disposition=Disposition.comment)], {1, 2}),
         ("a.mp4", [aac(), Track("5.1(side)", "ac3")], {1, 2}),
+        ("a.mkv", [aac(language=each, disposition=DEFAULT) for each in ("eng", "fra")], {1, 2}),
         ("a.mp4", [aac(), aac()], {1, 2, 3, 4}),
         ("a.mkv", [Track(disposition=DEFAULT, language="eng"), Track(), Track()], {1, 2, 3}),
     ],

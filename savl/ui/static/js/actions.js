@@ -101,6 +101,11 @@ export const GROUPS = {
     slower: { label: "Slower", keys: ["["], run: ({ player }) => player.shiftSpeed(-1) },
     faster: { label: "Faster", keys: ["]"], run: ({ player }) => player.shiftSpeed(1) },
     mute: { label: "Mute", keys: ["s"], run: ({ loudspeaker }) => loudspeaker.toggle() },
+    soloNext: {
+      label: "Solo the next sound channel",
+      keys: ["c"],
+      run: ({ channels }) => channels.soloNext(),
+    },
     zoomIn: { label: "Zoom in", keys: ["+", "="], run: ({ timeline }) => timeline.zoom(ZOOM_STEP) },
     zoomOut: {
       label: "Zoom out",

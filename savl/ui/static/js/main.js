@@ -5,6 +5,7 @@ import { Link } from "./server/link.js";
 import { Outbox } from "./server/outbox.js";
 import { requestJson } from "./server/requests.js";
 import { Soundtrack } from "./server/soundtrack.js";
+import { Channels } from "./state/channels.js";
 import { Organising } from "./state/organising.js";
 import { Player } from "./state/player.js";
 import { preferences } from "./state/preferences.js";
@@ -24,6 +25,7 @@ import { GoTo } from "./views/go-to.js";
 import { Help } from "./views/help.js";
 import { LogList } from "./views/log-list.js";
 import { Loudspeaker } from "./views/loudspeaker.js";
+import { Meters } from "./views/meters.js";
 import { NoteEditor } from "./views/note-editor.js";
 import { warn } from "./views/notices.js";
 import { Organiser } from "./views/organiser/organiser.js";
@@ -52,13 +54,16 @@ function start({ sources, formats, limits }) {
 
   const models = { control, outbox, player, project, queue, steps, tagger };
   const sound = new Link("sound");
-  const loudspeaker = new Loudspeaker(player, new Soundtrack(sound));
+  const soundtrack = new Soundtrack(sound);
+  const channels = new Channels();
+  const loudspeaker = new Loudspeaker({ player, channels, soundtrack });
   const tabs = new Tabs();
   const switcher = new Sources(models, sources);
   const notes = new NoteEditor(models, limits);
   const entryEditor = new EntryEditor({ ...models, notes }, limits);
   const parts = {
     ...models,
+    channels,
     entryEditor,
     loudspeaker,
     notes,
@@ -69,6 +74,7 @@ function start({ sources, formats, limits }) {
     goTo: new GoTo(models),
     help: new Help(models),
     log: new LogList({ ...models, entryEditor }),
+    meters: new Meters({ player, channels, soundtrack }),
     search: new Search({ ...models, sources: switcher, tabs }, limits),
     settings: new Settings({ ...models, loudspeaker }, limits),
     sources: switcher,

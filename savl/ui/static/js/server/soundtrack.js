@@ -1,3 +1,4 @@
+import { Emitter } from "../emitter.js";
 import { toExact } from "../time.js";
 import { unpack } from "./packets.js";
 
@@ -5,9 +6,14 @@ const SECONDS_AHEAD = 1;
 /** Live blocks are short, so one request at a time might not keep up with them. */
 const REQUESTS_AT_ONCE = 8;
 const CHANNELS = 2;
+/** Live sound that nothing waits for comes after its pictures, and is metered all the same. */
+const SECONDS_BEHIND = 1;
 
-/** The blocks of sound that lie ahead of the playhead, each with `from`, `until` and a `buffer`. */
-export class Soundtrack {
+/**
+ * The blocks of sound around the playhead. Each has `from`, `until`, a stereo `buffer`, and the
+ * `layout`, `channels` and `peaks` of what it was mixed from. Emits each "block", and "open".
+ */
+export class Soundtrack extends Emitter {
   #link;
   #segment = 0;
   #request = null;
@@ -20,20 +26,39 @@ export class Soundtrack {
   rate = null;
 
   constructor(link) {
+    super();
     this.#link = link;
     link.on("packet", (packet) => this.#receive(unpack(packet)));
-    link.on("open", () => this.drop());
+    link.on("open", () => {
+      this.drop();
+      this.emit("open");
+    });
   }
 
-  /** The blocks that have arrived and last beyond `seconds`, which only advances until a `drop`. */
-  ahead(source, seconds) {
-    this.#request ??= { segment: this.#segment, source, time: toExact(seconds) };
-    this.#blocks = this.#blocks.filter(({ until }) => until > seconds);
+  /**
+   * The blocks that have arrived and last beyond `seconds`. Until a `drop`, that only advances and
+   * the `choices` of channels stay the same.
+   */
+  ahead(source, seconds, choices) {
+    this.#request ??= { segment: this.#segment, source, time: toExact(seconds), choices };
+    this.#blocks = this.#blocks.filter(({ until }) => until > seconds - SECONDS_BEHIND);
     while (this.#unanswered < REQUESTS_AT_ONCE && !(this.until > seconds + SECONDS_AHEAD)) {
       this.#unanswered += 1;
       this.#link.send(this.#request);
     }
-    return this.#blocks;
+    return this.#blocks.filter(({ until }) => until > seconds);
+  }
+
+  /** The block at `seconds`, or else one that ended shortly before. */
+  latestAt(seconds) {
+    return this.#blocks.findLast(({ from }) => from <= seconds);
+  }
+
+  /** Ask for a source's first block, to learn its channels before it is played. */
+  preview(source) {
+    this.drop();
+    this.#link.send({ segment: this.#segment, source, time: toExact(0) });
+    this.drop();
   }
 
   drop() {
@@ -45,6 +70,7 @@ export class Soundtrack {
   }
 
   #receive({ facts, body }) {
+    this.emit("block", facts);
     if (facts.segment !== this.#segment) return;
     const samples = new Float32Array(body.slice().buffer);
     const length = samples.length / CHANNELS;

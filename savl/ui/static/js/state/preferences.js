@@ -11,6 +11,7 @@ export const preferences = {
   reactionSeconds: remembered("reactionSeconds", 0),
   muted: remembered("muted", false),
   volume: remembered("volume", 1),
+  channels: remembered("channels", []),
 };
 
 export function savePreferences(changes) {

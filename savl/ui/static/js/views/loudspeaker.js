@@ -1,4 +1,5 @@
 import { byId } from "../dom.js";
+import { chosenChannels } from "../state/channels.js";
 import { preferences, savePreferences } from "../state/preferences.js";
 import { MILLISECONDS } from "../time.js";
 
@@ -18,7 +19,7 @@ export class Loudspeaker {
   /** By block: the node that plays it. */
   #scheduled = new Map();
 
-  constructor(player, soundtrack) {
+  constructor({ player, channels, soundtrack }) {
     this.#player = player;
     this.#soundtrack = soundtrack;
     player.on("tick", (tick) => this.#keepUp(tick));
@@ -27,7 +28,8 @@ export class Loudspeaker {
       this.#fetch(clock);
     });
     player.on("cue", () => this.#forget());
-    player.on("change", () => this.#audible || this.#forget());
+    player.on("change", () => this.#atNormalSpeed || this.#forget());
+    channels.on("choice", () => this.#forget());
     // A browser may allow sound only once the page has been touched.
     for (const type of ["keydown", "pointerup"]) {
       addEventListener(type, () => this.#context?.resume());
@@ -48,20 +50,23 @@ export class Loudspeaker {
     button.querySelector("use").setAttribute("href", muted ? "#i-muted" : "#i-sound");
     // Squared, so that equal steps sound roughly equal.
     if (this.#volume) this.#volume.gain.value = volume ** 2;
-    if (muted) this.#forget();
+    if (!muted) return;
+    this.#hush();
+    this.#player.soundUntil = null;
   }
 
-  get #audible() {
+  get #atNormalSpeed() {
     const { playing, velocity } = this.#player;
-    return playing && velocity === 1 && !preferences.muted;
+    return playing && velocity === 1;
   }
 
   /** Returns the blocks from `clock` on, and tells the player how far they will take it. */
   #fetch(clock) {
-    if (!this.#audible) return [];
-    const blocks = this.#soundtrack.ahead(this.#player.source.id, clock);
+    if (!this.#atNormalSpeed) return [];
+    const blocks = this.#soundtrack.ahead(this.#player.source.id, clock, chosenChannels());
     const { until, rate } = this.#soundtrack;
-    if (until === null) return [];
+    // Muted sound is still fetched, for the meters, but nothing waits for it.
+    if (until === null || preferences.muted) return [];
     if (!this.#context) this.#connect(rate);
     const { state, baseLatency, outputLatency = 0 } = this.#context;
     const lead = baseLatency + outputLatency + SECONDS_TO_SCHEDULE;
