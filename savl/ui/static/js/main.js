@@ -39,7 +39,7 @@ import { Tabs } from "./views/tabs.js";
 import { Timeline } from "./views/timeline.js";
 import { showTransport } from "./views/transport.js";
 
-function start({ sources, formats, limits }) {
+function start({ sources, formats, limits, warnings }) {
   const control = new Link("control");
   // Before the outbox listens, so that whatever it has kept is saved under the operator's name.
   control.on("open", () => control.send({ kind: "hello", operator: preferences.operator }));
@@ -97,6 +97,7 @@ function start({ sources, formats, limits }) {
 
   outbox.on("refusal", (reason) => warn(`Not saved. ${reason}`));
   player.on("problem", warn);
+  for (const warning of warnings) warn(warning);
   for (const link of [control, sound]) link.on("problem", ({ problem }) => warn(problem));
   control.on("close", () => tagger.closeAll());
   document.addEventListener("visibilitychange", () => document.hidden && player.pause());
