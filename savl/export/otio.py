@@ -58,7 +58,8 @@ def render(log: Log) -> bytes:
 
 def _first_hour(clock: Clock) -> _Object:
     """Where Resolve begins a timeline. It takes the timeline's rate from this too."""
-    return _time(Clock(clock.rate, "01:00:00:00").start_frame, float(clock.rate))
+    hour = "01:00:00;00" if clock.drop_frame else "01:00:00:00"
+    return _time(Clock(clock.rate, hour).start_frame, float(clock.rate))
 
 
 def _clip(number: int, reel: Reel, **fields: object) -> _Object:
