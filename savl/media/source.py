@@ -42,6 +42,8 @@ class MediaInfo:
         timecode_seconds: Where a QuickTime timecode track puts the first picture, if the label
             says otherwise: beyond 24 hours, or at a rate that is not the label's.
         timecode_fault: Why the file's timecode cannot be read, if it has one that cannot.
+        former_timecode: The start that a project held until the file was probed again, if that
+            was another. Spreadsheets that were exported then count from it.
         reel_name: The tape or card that the file says it came from.
         field_order: Which field is shown first, if the picture is interlaced.
         flipped: Whether the stored picture is flipped left to right for display.
@@ -62,6 +64,7 @@ class MediaInfo:
     timecode_in_video: bool = False
     timecode_seconds: Fraction | None = None
     timecode_fault: str | None = None
+    former_timecode: str | None = None
     reel_name: str | None = None
     field_order: FieldOrder | None = None
     flipped: bool = False
