@@ -51,7 +51,7 @@ def log(
     from savl.ui.server import listen
     from savl.ui.start_routes import start_application
 
-    found = checked(find(sources)) if sources else []
+    found = checked(find(sources, remark)) if sources else []
     library = Library([Path(), *(allow or ())])
     greeting = [f"Tags are saved in {project} as you make them."]
     if host:
