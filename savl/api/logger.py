@@ -181,6 +181,7 @@ class Logger(OpenProject):
         if self._project.sources.garbled:
             self._scanner().refresh(selection.clips, must_score=False)
             log = selection.read()
+        self.warnings += log.warnings
         return replace(log, warnings=self.warnings)
 
     def entries(self, source: Names = None, **filters: Unpack[Filters]) -> list[LogEntry]:
@@ -266,7 +267,9 @@ class Logger(OpenProject):
 
     def back_up(self, destination: AnyPath, *, recordings: bool = True) -> None:
         """Copy the project to a new folder, whole or not at all, while others go on logging."""
-        self._project.back_up(Path(destination), self._progress, recordings=recordings)
+        self.warnings = self._project.back_up(
+            Path(destination), self._progress, recordings=recordings
+        )
 
     def convert(self, recogniser: AnyPath) -> None:
         """Change recogniser, keeping every tag, and scan again whatever footage is within reach."""

@@ -145,7 +145,8 @@ class Logbook:
         revision = Revision.of(survey, knowledge.history, syllabus)
         # What was learnt with something out of reach stays stale, to be tried again.
         revision = Revision(revision.samples, "incomplete") if knowledge.problems else revision
-        self.project.sources.save_found(source, entries, str(revision))
+        with self.project.features.saving():
+            self.project.sources.save_found(source, entries, str(revision))
 
     def _revision(self, source: str) -> Revision:
         return Revision.read(self.project.sources.scored_as(source))

@@ -32,6 +32,11 @@ def plain_number(cell: str) -> str:
     >>> [plain_number(cell) for cell in ("2,5", "1,234.5", "1.234,5", "1.5E+02", "0:01,250")]
     ['2.5', '1234.5', '1234.5', '150', '0:01.250']
     """
+    cell = _without_separators(cell)
+    return f"{Decimal(cell):f}" if _SCIENTIFIC.fullmatch(cell) else cell
+
+
+def _without_separators(cell: str) -> str:
     cell = in_ascii(undecorated(cell))
     if _GROUPED_OR_DECIMAL.fullmatch(cell):
         decimal, grouped = cell.replace(",", "."), cell.replace(",", "")
@@ -40,18 +45,16 @@ def plain_number(cell: str) -> str:
         cell = cell.replace(separated[1], "")
     if _SPACED.fullmatch(cell):
         cell = digits(cell)
-    if _DECIMAL_COMMA.fullmatch(cell):
-        cell = cell.replace(",", ".")
-    return f"{Decimal(cell):f}" if _SCIENTIFIC.fullmatch(cell) else cell
+    return cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell
 
 
 def plain_time(text: str) -> str:
-    """As `plain_number`, and a time with units as its seconds.
+    """A time as a person may type it, in digits and a point. One with units becomes seconds.
 
     >>> [plain_time(text) for text in ("1,5 s", "1m30s", "250 ms", "30s 1m")]
     ['1.5', '90', '0.250', '30s 1m']
     """
-    text = plain_number(text)
+    text = _without_separators(text)
     rest, seconds, last_unit = text.lower(), Decimal(0), Decimal("inf")
     while quantity := _QUANTITY.match(rest):
         number, unit = plain_number(quantity[1]), SECONDS_IN[quantity[2]]

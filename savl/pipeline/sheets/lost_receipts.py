@@ -151,12 +151,16 @@ def _frames(cells: Cells, edge: str, clock: Clock) -> list[int]:
 
 def _clock(cells: Cells, past: Past) -> Clock:
     """The one by which a row's timecodes fit its frames, since it may have been shifted."""
-    for clock in past.clocks:
+
+    def fitting(clock: Clock) -> int:
+        count = 0
         for edge in EDGES:
             with suppress(SavlError):
-                if clock.label(whole_number(cells[f"{edge}_frame"], edge)) == cells[f"{edge}_tc"]:
-                    return clock
-    return past.clocks[0]
+                frame = whole_number(cells[f"{edge}_frame"], edge)
+                count += clock.label(frame) == cells[f"{edge}_tc"]
+        return count
+
+    return max(past.clocks, key=fitting)
 
 
 def _confidence(cells: Cells) -> float | None:

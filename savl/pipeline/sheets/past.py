@@ -1,9 +1,12 @@
 """All that a source's log may have said, at whatever time it was exported."""
 
 from collections import defaultdict
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 
+from savl.errors import SavlError
 from savl.media.timecode import Clock
 from savl.pipeline.logbook import Logbook
 from savl.pipeline.sheets.receipt import notes_in
@@ -45,9 +48,13 @@ class Past:
 
     @cached_property
     def clocks(self) -> list[Clock]:
-        """Today's comes first."""
-        clocks = self.clip.clock, Clock(self.clip.info.rate, self.clip.probed.start_timecode)
-        return [clock.shifted(shift) for clock in clocks for shift in self._shifts]
+        """Today's comes first. Older exports had a label for each frame, or no start timecode."""
+        rate, clocks = self.clip.info.rate, list[Clock]()
+        starts = self.clip.info.start_timecode, self.clip.probed.start_timecode, None
+        for labelled_at, start in product((None, rate), starts):
+            with suppress(SavlError):
+                clocks += (Clock(rate, start, labelled_at).shifted(shift) for shift in self._shifts)
+        return list(dict.fromkeys(clocks))
 
     def versions(self, id_: str) -> list[Entry]:
         """Those that an operator made or changed, the oldest first."""

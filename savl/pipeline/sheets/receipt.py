@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 from zlib import crc32
 
 from savl.errors import SavlError
+from savl.media.limits import check_rate
 from savl.media.timecode import Clock
 from savl.project.categories import identity
 from savl.project.entries import Origin
@@ -60,7 +61,8 @@ class Receipt(NamedTuple):
 def receipts(source_id: str, source: str, clock: Clock, rows: Iterable[Exported]) -> list[str]:
     """Each begins with a letter and holds no delimiter, so spreadsheets leave it alone."""
     zero = (clock.start_timecode or "").replace(";", ".")
-    place, name = f"{source_id[:_SOURCE_ID_LETTERS]}_{clock.rate}_{zero}", digest(source)
+    rate = clock.rate if clock.label_rate == clock.rate else f"{clock.rate}x{clock.label_rate}"
+    place, name = f"{source_id[:_SOURCE_ID_LETTERS]}_{rate}_{zero}", digest(source)
     digest_of = cache(lambda category: digest(identity(category)))
     return [
         f"{origin[0]}{revision or ''}_{place}_{start!s}_{end!s}_{rating}_{name}_"
@@ -79,10 +81,11 @@ def notes_in(cell: str) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def _clock(rate: str, zero: str) -> Clock:
-    if _fraction(rate) <= 0:
-        raise ValueError(rate)
-    return Clock(_fraction(rate), zero.replace(".", ";") or None)
+def _clock(rates: str, zero: str) -> Clock:
+    """The labels a second follow an `x`, unless there is one for each frame."""
+    rate, _, label_rate = rates.partition("x")
+    check_rate("A source", labelled_at := _fraction(label_rate or rate))
+    return Clock(_fraction(rate), zero.replace(".", ";") or None, labelled_at)
 
 
 def _fraction(text: str) -> Fraction:
