@@ -7,9 +7,11 @@ from typing import cast
 import av
 from av import VideoCodecContext
 
+from savl.media.framing import ContainerFraming
 from savl.media.geometry import Geometry
 from savl.media.limits import DECODER_LIMITS
 from savl.media.opening import AnyPacket
+from savl.media.source import FieldOrder
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Coding:
     """The key frame's own."""
     tag: str | None = None
     """What a file is to call the codec, if not what FFmpeg would."""
+    framing: ContainerFraming = field(default_factory=ContainerFraming)
+    field_order: FieldOrder | None = field(default=None, compare=False)
 
     def continues(self, earlier: Coding) -> bool:
         """Whether a file of an earlier coding can hold these pictures, if only for reference."""

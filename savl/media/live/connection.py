@@ -2,19 +2,21 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, nullcontext
+from dataclasses import replace
 from fractions import Fraction
 from typing import Self
 
 import av
-from av import AudioFrame
 from av.stream import Discard
 
 from savl.errors import SavlError
 from savl.media.live import clock
 from savl.media.live.address import Address
+from savl.media.live.arrival import Arrival
+from savl.media.live.byte_stream import ByteStream, is_byte_stream, open_bytes
+from savl.media.live.interleaving import Interleaver
 from savl.media.live.microphone import Microphone
 from savl.media.live.opening import ANALYSED_SECONDS, open_address
 from savl.media.live.sound_watch import SoundWatch
@@ -29,17 +31,6 @@ _SECONDS_BETWEEN_POLLS = 0.005
 _MOST_FAILED_READS_IN_A_ROW = 100
 
 
-@dataclass(frozen=True, slots=True)
-class Arrival:
-    packet: AnyPacket
-    heard: float
-    """When it came, by `clock.now`."""
-    samples: Sequence[AudioFrame] = ()
-    """What a packet of sound decodes to."""
-    follows_sleep: bool = False
-    """Whether it is the first picture since the computer woke."""
-
-
 class Connection:
     """Raises `SavlError`, without the address's secrets, if it cannot be made or has no video.
 
@@ -49,7 +40,7 @@ class Connection:
         reached_end: Whether it has ended as a stream should, and not by failing or falling silent.
     """
 
-    def __init__(self, address: Address, *, sound: bool) -> None:
+    def __init__(self, address: Address, *, sound: bool, stream: ByteStream | None = None) -> None:
         self.address = address
         self.reached_end = False
         self.sounds: list[SoundWatch] = []
@@ -57,8 +48,12 @@ class Connection:
         self._mute_because: str | None = None
         self._held = ExitStack()
         with self._held:
-            self._container = container = self._held.enter_context(open_address(address))
+            opened = stream.demuxer() if stream else open_address(address)
+            self._container = container = self._held.enter_context(opened)
             self.video = main_video(container, address.name)
+            self._programme = next((p for p in container.programs if self.video in p.streams), None)
+            if stream and self._programme:
+                stream.programmes.chosen = self._programme.program_num
             self.tick = exact(self.video.time_base) or Fraction(1, av.time_base)
             self.is_timed = not has_no_timestamps(container.format)
             self.is_playlist = container.format.name == "hls"
@@ -66,10 +61,12 @@ class Connection:
             if sound:
                 self._find_sound()
             self._watches: dict[object, SoundWatch] = {each.stream: each for each in self.sounds}
-            for stream in container.streams:
-                if stream is not self.video and stream not in self._watches:
-                    stream.discard = Discard.all  # Or every variant of a playlist is fetched.
-            self._arrivals = self._read()
+            for each in container.streams:
+                if each is not self.video and each not in self._watches:
+                    each.discard = Discard.all  # Or every variant of a playlist is fetched.
+            sounds, is_mp4 = [each.stream for each in self.sounds], "mp4" in container.format.name
+            interleaver = Interleaver(self.video, sounds, fragmented=is_mp4)
+            self._arrivals = self._with_samples(interleaver.interleaved(self._read()))
             self._opening = deque(self._read_opening())
             stamps = (each.packet.pts for each in self._opening if self._is_picture(each))
             self._opening_times = [stamp * self.tick for stamp in stamps if stamp is not None]
@@ -105,9 +102,8 @@ class Connection:
     def _find_sound(self) -> None:
         """Not that of another programme, or of another of a playlist's variants."""
         streams = [each for each in self._container.streams.audio if each.codec_context]
-        programme = next((p for p in self._container.programs if self.video in p.streams), None)
-        if programme:
-            streams = [each for each in streams if each in programme.streams]
+        if self._programme:
+            streams = [each for each in streams if each in self._programme.streams]
         if microphone := self.address.microphone:
             try:
                 self._microphone = self._held.enter_context(closing(Microphone(microphone)))
@@ -135,6 +131,16 @@ class Connection:
             opening[index] = replace(opening[index], heard=opening[-1].heard - age)
         return opening
 
+    def _with_samples(self, arrivals: Iterable[Arrival]) -> Iterator[Arrival]:
+        """The pictures, and such sound as can be played with them."""
+        for arrival in arrivals:
+            if arrival.packet.stream is self.video:
+                for sound in self.sounds:
+                    sound.see(arrival.packet)
+                yield arrival
+            elif samples := self._watches[arrival.packet.stream].hear(arrival.packet):
+                yield replace(arrival, samples=samples)
+
     def _read(self) -> Iterator[Arrival]:
         """Until the picture has gone, even if other streams go on."""
         sleep = clock.SleepWatch()
@@ -144,13 +150,10 @@ class Connection:
             if packet is not None and packet.stream is self.video:
                 has_slept = sleep.has_slept() and not self.is_finished
                 seen, arrival = now, Arrival(packet, clock.now(), follows_sleep=has_slept)
-                for sound in self.sounds:
-                    sound.see(packet)
             elif now - seen > self.address.silence:
                 return
-            elif packet is not None and (watch := self._watches.get(packet.stream)):
-                samples = watch.hear(packet)
-                arrival = Arrival(packet, clock.now(), samples) if samples else None
+            elif packet is not None and packet.stream in self._watches:
+                arrival = Arrival(packet, clock.now())
             if arrival:
                 yield arrival
                 seen += time.monotonic() - now  # A disk that stalls is not a silent sender.
@@ -172,4 +175,18 @@ class Connection:
             except av.InvalidDataError:
                 failures += 1
             except av.FFmpegError:
+                return
+
+
+def connections(address: Address, *, sound: bool) -> Generator[Connection]:
+    """One connection, and then another over the same bytes each time that its programme changes."""
+    with open_bytes(address) if is_byte_stream(address) else nullcontext() as stream:
+        while True:
+            try:
+                with Connection(address, sound=sound, stream=stream) as connection:
+                    yield connection
+            except SavlError:
+                if not (stream and stream.has_changed):
+                    raise  # Otherwise a programme was too brief to open.
+            if not (stream and stream.has_changed):
                 return

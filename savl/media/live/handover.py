@@ -8,8 +8,8 @@ too, which it then holds without showing.
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from savl.media.live.arrival import Arrival
 from savl.media.live.coded import Coded, Coding
-from savl.media.live.connection import Arrival
 from savl.media.live.restamper import LONGEST_LEAD
 
 _SECOND_FIELD = Fraction(3, 4)

@@ -43,8 +43,12 @@ class Take:
                 return replace(self, info=replace(source.info, duration=Fraction(0)))
         return self
 
-    def salvaged(self, folder: Path) -> list[Self]:
-        """What reached the disk before writing was cut short, and then what did not."""
+    def salvaged(self, folder: Path, *, was_growing: bool) -> list[Self]:
+        """What reached the disk before writing was cut short, and then what did not.
+
+        Args:
+            was_growing: Whether the file may have gone further than `end` says.
+        """
         kept = self.start
         if self.file:
             try:
@@ -53,7 +57,7 @@ class Take:
             except SavlError:
                 pass  # Not even its first fragment was written.
         if self.end - kept <= SLACK:
-            return [self] if self.start < self.end else []
+            kept = max(kept, self.end) if was_growing else self.end
         parts = replace(self, end=kept), replace(self, start=kept, file=None)
         return [part for part in parts if part.start < part.end]
 
@@ -119,7 +123,7 @@ class Manifest:
         clock = Clock(self.first.rate, self.first.start_timecode)
         if rate == clock.rate:
             return clock.timecode(time)
-        labels_a_second = clock.rate if clock.drop_frame else clock.base
+        labels_a_second = clock.label_rate if clock.drop_frame else clock.base
         reading = timedelta(seconds=float(clock.shifted(time).start_frame / labels_a_second))
         return time_of_day(datetime.min + reading, rate)
 

@@ -1,11 +1,13 @@
 """Sound from a device of its own, put on the clock of the camera that it goes with."""
 
 import math
+import re
 import threading
 import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 import av
 
@@ -19,6 +21,7 @@ _MOST_DRIFT = 0.03
 _SECONDS_BETWEEN_POLLS = 0.005
 _SECONDS_TO_HANG_UP = 1.0
 _MOST_PACKETS_WAITING = 1000
+_SOUND_CARDS = Path("/proc/asound")
 
 
 class DeviceClock:
@@ -48,9 +51,8 @@ class Microphone:
 
     def __init__(self, address: Address) -> None:
         try:
-            self._container = av.open(
-                address.url, format=address.format, container_options=dict(address.options)
-            )
+            options = {**_every_channel(address), **address.options}
+            self._container = av.open(address.url, format=address.format, container_options=options)
         except av.FFmpegError as error:
             raise SavlError(f"{address.name} cannot be opened: {error.strerror}.") from error
         self.stream = self._container.streams.audio[0]
@@ -106,3 +108,14 @@ class Microphone:
             if not packet.size:
                 return
             yield packet
+
+
+def _every_channel(address: Address) -> dict[str, str]:
+    """Unasked, ALSA gives two. Linux says how many a USB device can capture."""
+    if address.format == "alsa":
+        with suppress(OSError):
+            formats = (_SOUND_CARDS / address.url.partition("CARD=")[2] / "stream0").read_bytes()
+            counts = re.findall(rb"Channels: (\d+)", formats.partition(b"Capture:")[2])
+            if (most := max(map(int, counts), default=0)) > 2:
+                return {"ch_layout": f"{most}C"}
+    return {}

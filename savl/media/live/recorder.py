@@ -15,9 +15,11 @@ from uuid import uuid4
 from savl.errors import SavlError
 from savl.files import UnwritableError
 from savl.media.live import clock
+from savl.media.live.arrival import Arrival
+from savl.media.live.backlog import Backlog
 from savl.media.live.coded import Coded, Coding
 from savl.media.live.coders import Coder, coder_for
-from savl.media.live.connection import Arrival, Connection
+from savl.media.live.connection import Connection
 from savl.media.live.disk import DiskGauge
 from savl.media.live.handover import Handover
 from savl.media.live.manifest import Manifest
@@ -26,8 +28,9 @@ from savl.media.live.rolling import RollingTake
 from savl.media.live.sound_track import TakeSound
 from savl.media.live.take_file import EXTENSION, TakeFile
 from savl.media.live.tape import Tape
-from savl.media.metadata import stated_timecode
+from savl.media.metadata import stated_timecode, with_orientation
 from savl.media.source import Anamorphic, MediaInfo
+from savl.media.start_timecode import restated
 from savl.media.timecode import Clock, time_of_day
 
 LONGEST_TAKE = Fraction(3600)
@@ -49,9 +52,13 @@ class Recorder:
         name: The source's.
         parent: Where to make the tape's folder.
         record: Whether takes are written to the disk, and not only remembered for a while.
+        growing: The source's file, if another program is writing it.
     """
 
-    def __init__(self, name: str, parent: Path, *, record: bool) -> None:
+    def __init__(
+        self, name: str, parent: Path, *, record: bool, growing: Path | None = None
+    ) -> None:
+        self._backlog = Backlog.of(growing) if growing else None
         self._name = name
         self._parent = parent
         self._input: tuple[Connection, Coder] | None = None
@@ -96,7 +103,7 @@ class Recorder:
             self._has_slept = True
             coder.request_key_frame()
         for coded in coder.code(arrival.packet, arrival.heard):
-            self._add_picture(coded, arrival.heard, connection)
+            self._add_picture(coded, self._shot(arrival), connection)
 
     def end_take(self) -> None:
         self._hand_over()
@@ -114,6 +121,12 @@ class Recorder:
         finally:
             if self.tape:
                 self.tape.close()
+
+    def _shot(self, picture: Arrival) -> float:
+        """When the next picture was taken, as nearly as is known."""
+        reached = self.tape.manifest.duration if self.tape else Fraction(0)
+        shot = self._backlog.shot(reached) if self._backlog else None
+        return picture.heard if shot is None else shot
 
     def _add_sound(self, sound: Arrival) -> None:
         if self._handover:
@@ -219,9 +232,9 @@ class Recorder:
         began = datetime.now(UTC) - timedelta(seconds=clock.now() - first.heard)
         timecode = stated_timecode(connection.video, rate)
         with suppress(SavlError):
+            own = restated(first.coding.timecode or "", rate)
             # An encoder that is given no timecode counts from zero.
-            if (own := Clock(rate, first.coding.timecode)).start_frame:
-                timecode = own.timecode(Fraction(0))
+            timecode = own if Clock(rate, own).start_frame else timecode
         info = replace(info, start_timecode=timecode or time_of_day(began.astimezone(), rate))
         info = replace(info, codec=connection.video.codec_context.codec.canonical_name)
         manifest = Manifest(uuid4().hex, self._name, began, info, ())
@@ -255,7 +268,7 @@ class Recorder:
 def _facts(coding: Coding, sound: TakeSound) -> MediaInfo:
     geometry, channels = coding.geometry, tuple(track.channels for track in sound.tracks)
     is_stretched = geometry.pixel_aspect != 1 and not geometry.transposed
-    return MediaInfo(
+    info = MediaInfo(
         width=geometry.width,
         height=geometry.height,
         rate=coding.rate,
@@ -267,7 +280,9 @@ def _facts(coding: Coding, sound: TakeSound) -> MediaInfo:
         anamorphic=Anamorphic(coding.stored_size[0], geometry.pixel_aspect)
         if is_stretched
         else None,
+        field_order=coding.field_order,
     )
+    return with_orientation(info, geometry)
 
 
 def _new_folder(parent: Path, source: str, began: datetime) -> Path:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import dropwhile
 from zlib import crc32
 
-from savl.media.live.connection import Arrival, Connection
+from savl.media.live.arrival import Arrival
+from savl.media.live.connection import Connection
 
 _KEY_FRAMES_REMEMBERED = 64
 

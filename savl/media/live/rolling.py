@@ -4,8 +4,8 @@ from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from savl.media.live.arrival import Arrival
 from savl.media.live.coded import Coded, Coding
-from savl.media.live.connection import Arrival
 from savl.media.live.restamper import Restamper
 from savl.media.live.sound_memory import CodedSound
 from savl.media.live.sound_track import TakeSound

@@ -10,7 +10,7 @@ from av.bitstream import BitStreamFilterContext
 from av.container import OutputContainer
 from av.stream import Disposition
 
-from savl.media.live.connection import Arrival
+from savl.media.live.arrival import Arrival
 from savl.media.live.sound_watch import SoundWatch
 from savl.media.sound_tracks import SAMPLE_RATE, SoundTrack, sound_tracks
 from savl.media.track_aligner import sound_format

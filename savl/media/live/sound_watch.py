@@ -6,6 +6,7 @@ from contextlib import suppress
 import av
 from av import AudioFrame, AudioStream
 
+from savl.media.live.restamper import LONGEST_SOUND_LAG
 from savl.media.opening import AnyPacket
 
 _MUTE_SECONDS = 5.0
@@ -27,6 +28,8 @@ class SoundWatch:
         self.can_copy = stream.codec_context.name == _COPIED
         self._announced = self._format
         self._picture_time = math.inf
+        self._last_jump = math.inf, 0.0
+        """The time that the pictures left, and when. Sound may still be there."""
         self._next_stamp: int | None = None
         self._elapsed = 0.0
         self._heard = self._refused = -math.inf
@@ -44,7 +47,9 @@ class SoundWatch:
     def see(self, picture: AnyPacket) -> None:
         if (stamp := picture.pts if picture.dts is None else picture.dts) is not None:
             time = stamp * float(picture.time_base)
-            self._elapsed += min(abs(time - self._picture_time), _LONGEST_STEP)
+            if (step := abs(time - self._picture_time)) > _LONGEST_STEP:
+                self._last_jump = self._picture_time, self._elapsed
+            self._elapsed += min(step, _LONGEST_STEP)
             self._picture_time = time
 
     def hear(self, packet: AnyPacket) -> list[AudioFrame]:
@@ -67,7 +72,9 @@ class SoundWatch:
         return self.stream.codec_context.sample_rate, self.stream.codec_context.channels
 
     def _decoded(self, packet: AnyPacket, stamp: int) -> list[AudioFrame]:
-        if abs(stamp * float(packet.time_base) - self._picture_time) < _FURTHEST_SECONDS:
+        time, (left, jumped) = stamp * float(packet.time_base), self._last_jump
+        trails = self._elapsed - jumped < LONGEST_SOUND_LAG and abs(time - left) < _LONGEST_STEP
+        if trails or abs(time - self._picture_time) < _FURTHEST_SECONDS:
             with suppress(av.FFmpegError):
                 return self.stream.decode(packet)
         return []

@@ -10,9 +10,9 @@ from typing import BinaryIO
 import av
 
 from savl.files import UnwritableError
+from savl.media.live.arrival import Arrival
 from savl.media.live.coded import Coded, Coding
 from savl.media.live.coders import Coder
-from savl.media.live.connection import Arrival
 from savl.media.live.sound_track import TakeSound, add_track
 
 EXTENSION = ".mov"

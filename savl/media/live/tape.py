@@ -54,7 +54,7 @@ class Tape:
             # The system lifts the lock when its holder dies, however it dies.
             with suppress(Timeout, OSError), tape._ownership:
                 tape.manifest = Manifest.read(folder)
-                tape.salvage()
+                tape.salvage(crashed=True)
                 tape.close()
         tape._set_takes(*(take.with_info(folder) for take in tape.manifest.takes))
         return tape
@@ -167,10 +167,14 @@ class Tape:
             self._sound_memory.add(sound)
             self._changed.notify_all()
 
-    def salvage(self) -> None:
+    def salvage(self, *, crashed: bool = False) -> None:
         """Cut the claims of the takes that may have been open back to what is in their files."""
         takes = self.manifest.takes
-        salvaged = (part for take in takes[-_OPEN_TAKES:] for part in take.salvaged(self.folder))
+        salvaged = (
+            part
+            for take in takes[-_OPEN_TAKES:]
+            for part in take.salvaged(self.folder, was_growing=crashed and take is takes[-1])
+        )
         self._set_takes(*takes[:-_OPEN_TAKES], *salvaged)
 
     def save(self) -> None:

@@ -11,6 +11,7 @@ from savl.errors import SavlError
 from savl.media.decoder import Packet, decode
 from savl.media.file import SLACK, FileSource
 from savl.media.frame import Frame
+from savl.media.framing import Framer
 from savl.media.live.coded import decoder_for
 from savl.media.live.manifest import Take
 from savl.media.live.sound_memory import decode_sound
@@ -148,9 +149,10 @@ class TapeSource:
                     return
                 yield picture.coded.packet()
 
-        pictures = decode(decoder_for(coding.codec, coding.headers, self._threads), rest_of_take())
+        decoder = decoder_for(coding.codec, coding.headers, self._threads)
+        pictures, framer = decode(decoder, rest_of_take()), Framer(decoder, coding.framing)
         timeline = Timeline(Stamps.PRESENTATION, 0, coding.tick, coding.period * coding.tick)
-        for frame in timeline.frames(pictures, coding.geometry):
+        for frame in timeline.frames(pictures, framer.geometry_of):
             # In an open GOP, those before the key frame refer to pictures that were skipped.
             if frame.time + key.take_start >= key.time:
                 yield frame.delayed(key.take_start)
