@@ -15,6 +15,7 @@ from savl.errors import SavlError
 from savl.files import written_whole
 from savl.media.file import SLACK, FileSource
 from savl.media.limits import check_duration, check_rate, check_size
+from savl.media.sound_tracks import SoundTrack
 from savl.media.source import MediaInfo
 from savl.media.timecode import Clock, time_of_day
 
@@ -31,6 +32,8 @@ class Take:
     """Its name in the folder, or None if it was not recorded."""
     info: MediaInfo | None = None
     """Its own facts, less its duration, or None if they have yet to be read from its file."""
+    tracks: tuple[SoundTrack, ...] = ()
+    """Its sound as the sender described it. QuickTime cannot say which tracks are alternatives."""
 
     @property
     def lacks_info(self) -> bool:

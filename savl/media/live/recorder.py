@@ -22,7 +22,7 @@ from savl.media.live.coders import Coder, coder_for
 from savl.media.live.connection import Connection
 from savl.media.live.disk import DiskGauge
 from savl.media.live.handover import Handover
-from savl.media.live.manifest import Manifest
+from savl.media.live.manifest import Manifest, Take
 from savl.media.live.restamper import LONGEST_SOUND_LAG, Restamper
 from savl.media.live.rolling import RollingTake
 from savl.media.live.sound_track import TakeSound
@@ -212,7 +212,8 @@ class Recorder:
         if self.recording:
             with self._writing():
                 file = TakeFile(tape.folder / name, coder, coding, sound, timecode)
-        tape.begin_take(start, name if file else None, replace(info, start_timecode=timecode))
+        info = replace(info, start_timecode=timecode)
+        tape.begin_take(Take(start, start, name if file else None, info, sound.tracks))
         restamper = Restamper(handover.key, coding, handover.heard)
         self._take = RollingTake(tape, start, coding, sound, restamper, file)
         self._save_due, self._has_slept = 0.0, False

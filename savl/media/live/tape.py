@@ -136,11 +136,11 @@ class Tape:
         with self._changed:
             self._changed.notify_all()
 
-    def begin_take(self, start: Fraction, file: str | None, info: MediaInfo) -> None:
+    def begin_take(self, new: Take) -> None:
         self._heard = time.monotonic()  # A gap is not a burst.
         takes = self.manifest.takes
-        last = (replace(take, end=min(take.end, start)) for take in takes[-1:])
-        self._set_takes(*takes[:-1], *last, Take(start, start, file, info))
+        last = (replace(take, end=min(take.end, new.start)) for take in takes[-1:])
+        self._set_takes(*takes[:-1], *last, new)
 
     def add(self, coded: Coded, offset: Fraction, length: Fraction) -> None:
         """Add a picture that is shown `offset` seconds into the last take."""

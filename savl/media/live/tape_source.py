@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import count, takewhile
 from pathlib import Path
@@ -103,7 +104,7 @@ class TapeSource:
             if take.file and start < take.end:
                 with suppress(SavlError):  # Its first fragment may not be written yet.
                     for sound in _growing_sound(self._tape.folder / take.file, start - take.start):
-                        yield sound.delayed(take.start)
+                        yield _described(sound, take).delayed(take.start)
 
     def _follow(self, start: Fraction, interrupted: Callable[[], bool]) -> Iterator[Frame]:
         tape = self._tape
@@ -175,6 +176,11 @@ class TapeSource:
         trusted = take.start + source.info.duration - _UNSETTLED if growing else None
         self._open = take, source, trusted
         return source, trusted
+
+
+def _described(sound: Sound, take: Take) -> Sound:
+    is_whole = sum(track.channels for track in take.tracks) == len(sound.samples)
+    return replace(sound, tracks=take.tracks) if is_whole else sound
 
 
 def _growing_sound(path: Path, start: Fraction) -> Iterator[Sound]:

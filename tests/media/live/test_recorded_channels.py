@@ -72,12 +72,16 @@ def test_every_channel_is_kept_and_declared(tmp_path, name, codec, layouts):
             assert (info.sound_channels, info.sound_tracks) == (sum(counts), counts)
 
 
-def test_a_second_language_is_recorded_but_not_mixed_in(tmp_path):
-    languages = ["-metadata:s:a:0", "language=eng", "-metadata:s:a:1", "language=fra"]
+@pytest.mark.parametrize(
+    ("language", "role"), [("fra", "0"), ("nar", "0"), ("eng", "visual_impaired")]
+)
+def test_an_alternative_track_is_recorded_but_not_mixed_in(tmp_path, language, role):
+    languages = ["-metadata:s:a:0", "language=eng", "-metadata:s:a:1", f"language={language}"]
+    languages += ["-disposition:a:1", role]
     tape = receive(with_tracks(tmp_path / "a.ts", [(2, "stereo")] * 2, *languages)).tape
     for each in (tape, Tape.load(tape.folder)):
         tracks = sounds(each, 1)[0].tracks
-        assert [(t.language, t.default) for t in tracks] == [("eng", True), ("fra", False)]
+        assert [(t.language, t.default) for t in tracks] == [("eng", True), (language, False)]
 
 
 def test_the_sound_of_another_programme_is_left_out(tmp_path):
@@ -140,7 +144,7 @@ def test_a_manifest_that_does_not_state_the_sound_is_completed_from_the_files(ch
     stated = json.loads(path.read_text())
     stated["first"] |= {"sound_channels": 0, "sound_tracks": []}
     for take in stated["takes"]:
-        del take["info"]
+        del take["info"], take["tracks"]
     path.write_text(json.dumps(stated))
     copy = Manifest.read(changing.folder)
     for tape in (Tape.load(changing.folder), Tape.of_copy(changing.folder, copy)):
