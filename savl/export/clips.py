@@ -78,7 +78,7 @@ def write_clips(
     codec: str = "h264",
     overwrite: bool = False,
     channels: Iterable[int] | None = None,
-    warn: Callable[[str], object] = str,
+    warn: Callable[[str], object],
 ) -> list[Path]:
     """One reel if `destination` is named like a video, or else a folder of clips. All or none.
 

@@ -23,7 +23,8 @@ LISTEN = """
         start.apply(this, times);
     };
 """
-LAST_HEARD = "window.lastHeard && [0, 1].flatMap((side) => [...lastHeard.getChannelData(side)])"
+LAST_HEARD = "window.lastHeard && lastHeard.getChannelData(0).slice(0, 1920).join()"
+"""As text, since Playwright is so slow to copy an array that the page would fall behind."""
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +67,7 @@ def desk(page, url, session):
 def await_pitches(desk, channels):
     def heard():
         samples = desk.page.evaluate(LAST_HEARD)
-        return samples and {n for side in np.reshape(samples, (2, -1)) for n in levels(side, 8)}
+        return samples and set(levels(np.array(samples.split(","), float), 8))
 
     desk.page.evaluate("lastHeard = null")
     desk.until(lambda: heard() == channels)
