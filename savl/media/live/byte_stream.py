@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import av
 from av.container import InputContainer
+from av.container.input import Program
 
 from savl.errors import SavlError
 from savl.media.limits import DECODER_LIMITS
@@ -40,7 +41,7 @@ class ByteStream:
         self._chunks = _chunks(raw)
         self._unread = b""
         self._after_change: bytes | None = None
-        self.programmes = ProgrammeWatch()
+        self._programmes: ProgrammeWatch | None = None
 
     @property
     def has_changed(self) -> bool:
@@ -49,7 +50,7 @@ class ByteStream:
 
     def demuxer(self) -> InputContainer:
         """One for what comes next. Raises `SavlError` if that cannot be read."""
-        self.programmes = ProgrammeWatch()
+        self._programmes = ProgrammeWatch()
         self._unread = self._before_change(self._after_change or b"")
         analysis = {"analyzeduration": str(ANALYSED_SECONDS * av.time_base)}
         try:
@@ -64,6 +65,13 @@ class ByteStream:
             cause = "what it sends is not video that SAVL can read"
             raise SavlError(f"{self._address.name} cannot be opened: {cause}.") from None
 
+    def follow(self, programme: Program | None) -> None:
+        """From now on, let only a change of this programme stop the demuxer."""
+        if programme and self._programmes:
+            self._programmes.chosen = programme.program_num
+        else:
+            self._programmes = None
+
     def read(self, size: int) -> bytes:
         """For the demuxer: whatever has arrived, or nothing at the end or at a change."""
         if not self._unread and not self.has_changed:
@@ -72,7 +80,7 @@ class ByteStream:
         return data
 
     def _before_change(self, chunk: bytes) -> bytes:
-        self._after_change = later = self.programmes.change_in(chunk)
+        self._after_change = later = self._programmes.change_in(chunk) if self._programmes else None
         return chunk[: -len(later)] if later else chunk
 
 

@@ -52,8 +52,8 @@ class Connection:
             self._container = container = self._held.enter_context(opened)
             self.video = main_video(container, address.name)
             self._programme = next((p for p in container.programs if self.video in p.streams), None)
-            if stream and self._programme:
-                stream.programmes.chosen = self._programme.program_num
+            if stream:
+                stream.follow(self._programme)
             self.tick = exact(self.video.time_base) or Fraction(1, av.time_base)
             self.is_timed = not has_no_timestamps(container.format)
             self.is_playlist = container.format.name == "hls"

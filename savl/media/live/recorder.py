@@ -131,11 +131,10 @@ class Recorder:
     def _add_sound(self, sound: Arrival) -> None:
         if self._handover:
             self._handover.sounds.append(sound)
-        elif take := self._take:
+        elif take := next((t for t in (self._ending, self._take) if t and t.wants(sound)), None):
             self._bytes += sound.packet.size
             with self._writing():
-                is_late = take.begins_after(sound)
-                (self._ending if self._ending and is_late else take).add_sound(sound)
+                take.add_sound(sound)
 
     def _add_picture(self, coded: Coded, heard: float, connection: Connection) -> None:
         if self._handover and self._handover.includes(coded):

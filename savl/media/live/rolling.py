@@ -9,6 +9,7 @@ from savl.media.live.coded import Coded, Coding
 from savl.media.live.restamper import Restamper
 from savl.media.live.sound_memory import CodedSound
 from savl.media.live.sound_track import TakeSound
+from savl.media.live.sound_watch import FURTHEST_SOUND
 from savl.media.live.take_file import TakeFile
 from savl.media.live.tape import Tape
 
@@ -46,15 +47,17 @@ class RollingTake:
         if self.file:
             self.file.add_picture(coded)
 
-    def begins_after(self, sound: Arrival) -> bool:
-        return self._offset(sound) < 0
+    def wants(self, sound: Arrival) -> bool:
+        """Whether sound is the next of one of its tracks, and goes with its pictures."""
+        if (track := self.sound.track_of(sound)) is None:
+            return False  # It has only just started, and the next key frame will make room for it.
+        offset, last = self._offset(sound), self._last_sounds.get(track)
+        limit = self.length + FURTHEST_SOUND if self.end is None else self.end - self.start
+        return (offset >= 0 if last is None else offset > last) and offset < limit
 
     def add_sound(self, sound: Arrival) -> None:
-        if (track := self.sound.track_of(sound)) is None:
-            return  # It has only just started, and the next key frame will make room for it.
-        offset, last = self._offset(sound), self._last_sounds.get(track)
-        if offset >= 0 if last is None else offset > last:
-            self._last_sounds[track] = offset
+        if (track := self.sound.track_of(sound)) is not None:
+            self._last_sounds[track] = offset = self._offset(sound)
             time, tracks = self.start + offset, self.sound.tracks
             self.tape.add_sound(CodedSound.of(sound.packet, time, track, tracks))
             if self.file:

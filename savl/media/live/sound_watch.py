@@ -9,9 +9,10 @@ from av import AudioFrame, AudioStream
 from savl.media.live.restamper import LONGEST_SOUND_LAG
 from savl.media.opening import AnyPacket
 
+FURTHEST_SOUND = 5
+"""Sound that is more seconds than this from the picture is on another clock."""
+
 _MUTE_SECONDS = 5.0
-_FURTHEST_SECONDS = 5.0
-"""Sound that is further than this from the picture is on another clock."""
 _LONGEST_STEP = 1.0
 _COPIED = "aac"
 
@@ -74,7 +75,7 @@ class SoundWatch:
     def _decoded(self, packet: AnyPacket, stamp: int) -> list[AudioFrame]:
         time, (left, jumped) = stamp * float(packet.time_base), self._last_jump
         trails = self._elapsed - jumped < LONGEST_SOUND_LAG and abs(time - left) < _LONGEST_STEP
-        if trails or abs(time - self._picture_time) < _FURTHEST_SECONDS:
+        if trails or abs(time - self._picture_time) < FURTHEST_SOUND:
             with suppress(av.FFmpegError):
                 return self.stream.decode(packet)
         return []

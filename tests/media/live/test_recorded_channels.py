@@ -2,6 +2,8 @@
 
 import json
 import subprocess
+import sys
+from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
 
@@ -9,9 +11,11 @@ import numpy as np
 import pytest
 
 from savl.media.file import FileSource
-from savl.media.live.address import live_address
+from savl.media.live import microphone
+from savl.media.live.address import Address, live_address
 from savl.media.live.feed import Feed
 from savl.media.live.manifest import FILE_NAME, Manifest
+from savl.media.live.microphone import Microphone
 from savl.media.live.tape import Tape
 from savl.media.sound_tracks import SAMPLE_RATE
 from tests.media.live.tapes import files, onsets, receive, receive_bytes, sounds
@@ -20,6 +24,7 @@ from tests.tones import toned_video
 from tests.videos import numbered_video
 
 SIZE = (128, 72)
+NULL_CARDS = "pcm.sysdefault { @args [ CARD ] @args.CARD.type string type null }"
 
 
 def pitch_of(channel):
@@ -92,8 +97,8 @@ def test_the_sound_of_another_programme_is_left_out(tmp_path):
 
 def test_a_microphone_keeps_all_its_channels(tmp_path):
     camera = live_address("lavfi:color=size=64x36:rate=25,realtime")
-    microphone = live_address(f"lavfi:{tones(range(4), 'quad')},arealtime")
-    with Feed(replace(camera, microphone=microphone), tmp_path) as feed:
+    quad = live_address(f"lavfi:{tones(range(4), 'quad')},arealtime")
+    with Feed(replace(camera, microphone=quad), tmp_path) as feed:
         until(lambda: feed.tape.info.duration > 3)
     assert pitches(Tape.load(feed.tape.folder)) == pytest.approx([300, 400, 500, 60], abs=5)
 
@@ -151,3 +156,16 @@ def test_a_manifest_that_does_not_state_the_sound_is_completed_from_the_files(ch
         assert [take.info.sound_tracks for take in tape.manifest.takes] == [(2,), (6,)]
         assert tape.info.sound_channels == 6
     assert Tape.of_copy(changing.folder / "moved away", copy).manifest == copy
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has ALSA.")
+def test_a_usb_interface_is_asked_for_all_its_channels(tmp_path, monkeypatch):
+    (tmp_path / "USB").mkdir()
+    formats = "Playback:\n    Channels: 10\nCapture:\n    Channels: 2\n    Channels: 8\n"
+    (tmp_path / "USB" / "stream0").write_text(formats)
+    (tmp_path / "alsa.conf").write_text(NULL_CARDS)
+    monkeypatch.setattr(microphone, "_SOUND_CARDS", tmp_path)
+    monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "alsa.conf"))
+    for card, channels in [("USB", 8), ("Other", 2)]:
+        with closing(Microphone(Address("it", f"sysdefault:CARD={card}", "alsa"))) as opened:
+            assert opened.stream.codec_context.channels == channels
