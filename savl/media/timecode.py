@@ -19,6 +19,7 @@ from timecode.timecode import Timecode
 
 from savl.errors import SavlError
 from savl.media.limits import check_rate
+from savl.tables.numbers import plain_time
 
 _SECONDS_IN_A_MINUTE = _MINUTES_IN_AN_HOUR = 60
 _HOURS_IN_A_DAY = 24
@@ -179,7 +180,7 @@ class Clock:
         Only a timecode includes the start timecode. It is counted as this source counts,
         whichever separator was typed.
         """
-        text = text.strip()
+        text = plain_time(text)
         if _TIMECODE.fullmatch(text):
             return self.time_of(self._labels_since_start(text))
         return _elapsed(text)
