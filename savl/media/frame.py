@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from savl.arrays import Picture
 from savl.media.geometry import Geometry
-from savl.media.matrices import assumed_matrix as assumed_matrix
 from savl.media.pictures import fit
 from savl.media.pixels import Pixels
 

@@ -66,10 +66,6 @@ class Framer:
         self._pixel_aspect = Fraction(1)
         self._geometry = Geometry(*self._size)
 
-    def framed(self, picture: VideoFrame) -> VideoFrame:
-        picture.opaque = self.geometry_of(picture)
-        return picture
-
     def geometry_of(self, picture: VideoFrame) -> Geometry:
         """Call it once for each picture, before the decoder has gone on to another key frame."""
         size = picture.width, picture.height
@@ -91,13 +87,6 @@ class Framer:
             return self._container.pixel_aspect
         # A file is checked against the limits only as it begins.
         return coded if coded and size[0] * coded <= MAX_VIDEO_SIDE else Fraction(1)
-
-
-def geometry_of(picture: VideoFrame) -> Geometry:
-    """The geometry that a `Framer` attached."""
-    geometry = picture.opaque
-    assert isinstance(geometry, Geometry)
-    return geometry
 
 
 def _display_matrix(picture: VideoFrame) -> bytes | None:

@@ -30,7 +30,10 @@ class Geometry:
     def of(cls, decoded: VideoFrame, pixel_aspect: Fraction | None) -> Self:
         matrix = decoded.side_data.get("DISPLAYMATRIX")
         return cls.stated(
-            decoded.width, decoded.height, pixel_aspect or Fraction(1), matrix and bytes(matrix)
+            decoded.width,
+            decoded.height,
+            pixel_aspect or Fraction(1),
+            bytes(matrix) if matrix else None,
         )
 
     @classmethod

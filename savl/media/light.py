@@ -131,7 +131,7 @@ def _to_light(transfer: int, brightest: int) -> NDArray[np.uint16]:
         light = _squeezed(_HLG_PEAK_NITS * light**_HLG_GAMMA / _WHITE_NITS)
     elif transfer not in _UNUSUAL_CURVES:
         light = signal**_SCREEN_GAMMA
-    return np.rint(light.clip(0, 1) * _BRIGHTEST_LIGHT).astype(np.uint16)
+    return np.asarray(np.rint(light.clip(0, 1) * _BRIGHTEST_LIGHT), np.uint16)
 
 
 @cache

@@ -88,7 +88,7 @@ def to_rgb(pixels: NDArray[np.uint16], inverse: Inverse) -> Picture:
     """From 16-bit luma and chroma in limited range, shaped (height, width, 3)."""
     levels = pixels / 256
     signal = inverse((levels - [16, 128, 128]) / [_LUMA_LEVELS, _CHROMA_LEVELS, _CHROMA_LEVELS])
-    return np.rint(signal.clip(0, 1) * 255).astype(np.uint8)
+    return np.asarray(np.rint(signal.clip(0, 1) * 255), np.uint8)
 
 
 def _undo(matrix: Doubles, values: Doubles) -> Doubles:
@@ -106,7 +106,7 @@ def _undo_constant_luminance(weights: Doubles, transfer: int, values: Doubles) -
 
     def primary(difference: Doubles, weight: float) -> Doubles:
         below, above = _to_signal(transfer, np.array([1 - weight, weight]))
-        return luma + 2 * difference * np.where(difference < 0, below, 1 - above)
+        return np.asarray(luma + 2 * difference * np.where(difference < 0, below, 1 - above))
 
     red, blue = primary(values[..., 2], weights[0]), primary(values[..., 1], weights[2])
     others = weights[0] * _to_light(transfer, red) + weights[2] * _to_light(transfer, blue)

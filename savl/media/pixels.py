@@ -52,7 +52,7 @@ class Pixels:
         if not has_alpha(self.decoded.format.name):
             return planes
         opacity = self._alpha(width, height, Interpolation.POINT) / np.float32(OPAQUE)
-        return np.rint((planes - YUV_BLACK) * opacity + YUV_BLACK).astype(np.uint8)
+        return np.asarray(np.rint((planes - YUV_BLACK) * opacity + YUV_BLACK), np.uint8)
 
     def _are_transparent(self, width: int, height: int) -> bool:
         if not has_alpha(self.decoded.format.name):

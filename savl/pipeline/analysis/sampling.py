@@ -52,9 +52,12 @@ class Describer:
         self._extractor = recogniser.extractor
         self._reuse_below = recogniser.preset.reuse_below
         self._last: tuple[Thumbnail, Future[Floats]] | None = None
+        self._size = (0, 0)
 
     def describe(self, frame: Frame) -> Future[Floats]:
         thumbnail = frame.thumbnail()
+        if frame.size != self._size:  # Which a thumbnail does not show.
+            self._last, self._size = None, frame.size
         if self._last is None or _greatest_change(self._last[0], thumbnail) >= self._reuse_below:
             self._last = thumbnail, self._describe_afresh(frame)
         return self._last[1]
