@@ -2,41 +2,52 @@
 
 A frame begins a new shot if it passes two tests. Its change from the frame before must be
 *sudden*, which fades, dissolves and sustained movement are not. And the scene must be *new* and
-stay so, which it does not after a flash, a jolt or a change of lighting.
+stay so, which it does not after a flash, a jolt, a change of lighting or the coming of bars.
 """
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby, repeat
+from itertools import groupby, islice
 
-from savl.media.difference import difference, novelty
+from savl.media.contrast import enhanced, exposure
+from savl.media.difference import difference
 from savl.media.frame import Frame, Thumbnail
+from savl.media.scenes import is_another_scene as is_another_scene
+from savl.media.scenes import likeness
 
-# Wide enough to see the next and the last new drawing of animation on fours.
-_NEIGHBOURS = 4
+NEIGHBOURS = 4
+"""Wide enough to see the next and the last new drawing of animation on fours."""
+_LONGEST_FLASH = 7
+"""The blank frames that may come in the midst of a shot."""
 
-CONTEXT_FRAMES = _NEIGHBOURS + 1
+CONTEXT_FRAMES = _LONGEST_FLASH + 2
 """The verdict on a frame depends only on the frames this near to it."""
 
-_LEAST_CHANGE = 1.5  # In levels out of 255.
+_LEAST_CHANGE = 0.4  # In levels out of 255.
 _PROMINENCE = 2.5
-_LEAST_NOVELTY = 0.7
+_BLANK = 0.2
+"""A frame with less than this share of the greatest contrast nearby shows no scene."""
+_LIGHTING = 0.7
+"""A step is one of lighting if the mean brightness moves by this share of its change."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Glimpse:
-    """What is remembered of a frame: its thumbnail, and its change from the frame before."""
+    """What is remembered of a frame. Its change and brightening are from the frame before."""
 
     thumbnail: Thumbnail
+    brightness: float
+    contrast: float
     change: float
+    brightening: float
 
 
 def mark_cuts(frames: Iterable[Frame]) -> Iterator[tuple[Frame, bool]]:
     """Yield each frame with whether it begins a new shot, which the first never does.
 
-    It reads, and holds, fewer than `CONTEXT_FRAMES` frames beyond the one that it yields.
-    Frames on either side of a gap in the signal are not compared.
+    It reads, and holds, `NEIGHBOURS` frames beyond the one that it yields, and at a sudden change
+    a few more. Frames on either side of a gap in the signal are not compared.
     """
     gaps, last_end = 0, None
 
@@ -49,43 +60,70 @@ def mark_cuts(frames: Iterable[Frame]) -> Iterator[tuple[Frame, bool]]:
         yield from _mark_unbroken(unbroken)
 
 
-def is_another_scene(before: Thumbnail, after: Thumbnail) -> bool:
-    return novelty(before, after) > _LEAST_NOVELTY
-
-
 def _mark_unbroken(frames: Iterable[Frame]) -> Iterator[tuple[Frame, bool]]:
-    past: deque[_Glimpse] = deque(maxlen=_NEIGHBOURS)
+    arriving = _glimpses(frames)
+    past: list[_Glimpse] = []
     waiting: deque[tuple[Frame, _Glimpse]] = deque()
-    for arrival in chain(_glimpses(frames), repeat(None, _NEIGHBOURS)):
-        if arrival is not None:
-            waiting.append(arrival)
-        if len(waiting) > (0 if arrival is None else _NEIGHBOURS):
-            frame, present = waiting.popleft()
-            future = [glimpse for _, glimpse in waiting]
-            yield frame, _is_sudden(past, present, future) and _is_new(past, present, future)
-            past.append(present)
+
+    def coming(count: int) -> list[_Glimpse]:
+        """The present frame's glimpse and up to `count` more."""
+        waiting.extend(islice(arriving, max(count + 1 - len(waiting), 0)))
+        return [glimpse for _, glimpse in islice(waiting, count + 1)]
+
+    while near := coming(NEIGHBOURS):
+        present, *future = near
+        is_cut = _is_sudden(past[:NEIGHBOURS], present, future) and _is_new(
+            past, coming(_LONGEST_FLASH)
+        )
+        yield waiting.popleft()[0], is_cut
+        past = [present, *past[:_LONGEST_FLASH]]
 
 
 def _glimpses(frames: Iterable[Frame]) -> Iterator[tuple[Frame, _Glimpse]]:
-    previous = None
+    last = None
     for frame in frames:
         thumbnail = frame.thumbnail()
-        change = 0.0 if previous is None else difference(previous, thumbnail)
-        yield frame, _Glimpse(thumbnail, change)
-        previous = thumbnail
+        brightness, contrast = exposure(thumbnail)
+        change = brightening = 0.0
+        if last:
+            before, after, gain = enhanced(last.thumbnail, thumbnail)
+            change = difference(before, after) / gain
+            brightening = brightness - last.brightness
+        last = _Glimpse(thumbnail, brightness, contrast, change, brightening)
+        yield frame, last
 
 
 def _is_sudden(past: Sequence[_Glimpse], present: _Glimpse, future: Sequence[_Glimpse]) -> bool:
+    """Each side is in order of nearness."""
     if present.change < _LEAST_CHANGE:
         return False
+    before, after = _changes_without_flashes(past), _changes_without_flashes(future)
     # A cut that is blended over two frames counts once, at the greater of its two steps.
-    if past[-1].change >= present.change or (future and future[0].change > present.change):
+    if before[0] >= present.change or (after and after[0] > present.change):
         return False
     # The greatest change nearby may be another cut, so the usual change is the next greatest.
-    *lesser, _ = sorted(glimpse.change for glimpse in chain(past, future))
+    *lesser, _ = sorted(before + after)
     return present.change > _PROMINENCE * max(lesser, default=0.0)
 
 
-def _is_new(past: Sequence[_Glimpse], present: _Glimpse, future: Sequence[_Glimpse]) -> bool:
-    pairs = chain(zip(past, repeat(present)), zip(repeat(past[-1]), future))
-    return all(is_another_scene(old.thumbnail, new.thumbnail) for old, new in pairs)
+def _changes_without_flashes(side: Sequence[_Glimpse]) -> list[float]:
+    """Lighting that goes both up and down is no fade, and must not hide a cut beside it."""
+    steps = [glimpse.brightening for glimpse in side]
+    rise, fall = sum(s for s in steps if s > 0), -sum(s for s in steps if s < 0)
+    is_flash = min(rise, fall) > max(rise, fall) / 2
+    return [0 if is_flash and abs(g.brightening) > _LIGHTING * g.change else g.change for g in side]
+
+
+def _is_new(past: Sequence[_Glimpse], coming: Sequence[_Glimpse]) -> bool:
+    """Each side is in order of nearness, and what is coming begins with the present."""
+    least_contrast = _BLANK * max(glimpse.contrast for glimpse in (*past, *coming))
+
+    def nearest(side: Sequence[_Glimpse], count: int) -> list[Thumbnail]:
+        pictured = [glimpse for glimpse in side if glimpse.contrast >= least_contrast]
+        return [glimpse.thumbnail for glimpse in (pictured or side)[:count]]
+
+    old, new = nearest(past, NEIGHBOURS), nearest(coming, NEIGHBOURS + 1)
+    # In the midst of a flash, the frames that are most alike are those on either side of it.
+    likest = divmod(int(likeness(old, new).argmax()), len(new))
+    pairs = [*((n, 0) for n in range(len(old))), *((0, n) for n in range(len(new))), likest]
+    return all(is_another_scene(old[i], new[j]) for i, j in dict.fromkeys(pairs))

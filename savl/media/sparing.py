@@ -10,14 +10,14 @@ from itertools import islice
 
 from av import VideoCodecContext
 
-from savl.media.cuts import CONTEXT_FRAMES
+from savl.media.cuts import NEIGHBOURS
 from savl.media.decoder import Packet
 
 SPIKE = 1.5
 """A packet this many times the size of any just before it hints at a cut."""
 
 _PACKETS_COMPARED = 8
-_REACH = CONTEXT_FRAMES + 1
+_REACH = NEIGHBOURS + 2
 """Packets either side of a likely cut that are all decoded."""
 _LONGEST_ROUTINE = 32
 """Key frames that come evenly, at most this many packets apart, say nothing of cuts."""
