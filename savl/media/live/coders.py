@@ -91,7 +91,8 @@ class Copier:
         stream = container.add_stream_from_template(self._connection.video, opaque=True)
         context = stream.codec_context
         context.width, context.height = coding.stored_size
-        context.extradata, stream.sample_aspect_ratio = coding.headers, coding.geometry.pixel_aspect
+        context.extradata = coding.headers
+        context.sample_aspect_ratio = coding.geometry.pixel_aspect
         # The timecode track counts at this rate, and some senders state one such as 90,000.
         context.framerate = timecode_rate(coding.rate)
         if coding.tag:

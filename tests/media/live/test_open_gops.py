@@ -10,7 +10,7 @@ from savl.media.live import recorder
 from savl.media.live.tape import Tape
 from savl.media.live.tape_source import TapeSource
 from savl.media.timecode import Clock
-from tests.media.live.tapes import files, played, receive, shown, steady
+from tests.media.live.tapes import files, played, receive, receive_bytes, shown, steady
 from tests.videos import RATE, numbered_video, read_number, scenery
 
 COUNT = 80
@@ -68,6 +68,19 @@ def test_timestamps_in_milliseconds_gain_and_lose_no_frame(tmp_path, rate):
     tape = receive(open_gops(tmp_path / "a.flv", "libx264", rate=rate)).tape
     assert len(files(tape)) > 2
     assert [(round(time * rate), n) for time, n in played(tape)] == [(n, n) for n in range(COUNT)]
+
+
+def test_a_broadcast_that_changes_its_aspect_loses_no_picture(tmp_path):
+    data = open_gops(tmp_path / "a.ts", "mpeg2video").read_bytes()
+    # Each sequence header gives the size, and then a code for the aspect: 1 is square, 2 is 4:3.
+    header = b"\0\0\1\xb3\x08\x00\x48"
+    first, *others = data.split(header)
+    squared = [bytes([0x20 | each[0] & 0xF]) + each[1:] for each in others[1:]]
+    tape = receive_bytes(tmp_path, header.join([first, others[0], *squared]))
+    assert [take.info.width for take in tape.manifest.takes[:2]] == [128, 96]
+    with FileSource(files(tape)[1]) as second:
+        assert second.info.width == 96
+    assert played(tape) == steady(range(COUNT))
 
 
 def test_no_picture_is_lost_from_memory_when_nothing_is_recorded(tmp_path):
