@@ -88,6 +88,7 @@ def _logged(folder: Path, entries: int) -> tuple[Path, Path]:
         for number in range(_CATEGORIES):
             for shot in range(_ROUNDS_TAUGHT * len(_SUBJECTS))[number % 2 :: len(_SUBJECTS)]:
                 logger.tag(video, f"subject {number + 1}", (shot + 0.5) * _SHOT_FRAMES / RATE)
+        logger.watched(video)
         report = logger.scan(video)
     if (logged := report.entries + report.suggestions) < entries:
         raise RuntimeError(f"Only {logged} of {entries} entries were logged.")

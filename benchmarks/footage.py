@@ -95,6 +95,7 @@ def taught_project(folder: Path, recogniser: str) -> Path:
         logger.scan(video)
         for entry in logger.entries(suggestions=True):
             logger.tag(video, entry.category, (entry.start + entry.end) / 2)
+        logger.watched(video)
         logger.entries()
     return folder
 

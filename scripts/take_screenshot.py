@@ -54,6 +54,7 @@ def _log_the_opening(project: Path) -> tuple[Path, float]:
         for subject, middle in middles:
             if subject in CATEGORIES and middle < _TAGGED_UNTIL_SECONDS:
                 logger.tag(video, subject, middle)
+        logger.watched(video)
         logger.scan(video)
     later = (at for name, at in middles if at > _TAGGED_UNTIL_SECONDS and name == CATEGORIES[0])
     return video, float(next(later))

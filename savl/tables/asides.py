@@ -42,7 +42,7 @@ def check_unit(column: str, unit: str) -> None:
 def is_units(row: Row, header: list[str]) -> bool:
     """Whether it has a unit where a time should be, or nothing but remarks in brackets."""
     cells = [(column, cell) for column, cell in zip(header, row.cells, strict=False) if cell]
-    times = [cell for column, cell in cells if _TIME_COLUMN.fullmatch(column)]
+    times = [cell for column, cell in cells if _TIME_COLUMN.fullmatch(column) and cell != "-"]
     if times and all(map(unit_in, times)):
         return True
     return len(cells) > 1 and all(_BRACKETED.fullmatch(cell) for _, cell in cells)

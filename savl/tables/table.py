@@ -21,7 +21,6 @@ type Cells = dict[str, str]
 
 _MOST_TITLE_ROWS = 100
 _MISSPELT_LIKENESS = 0.8
-_OTHER_NAMES = dict.fromkeys(("notes", "comment", "comments", "remark", "remarks"), "note")
 _WITH_UNIT = re.compile(r"(\w+?)_?([(\[].*)")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -204,7 +203,7 @@ def _columns(titles: list[str]) -> tuple[list[str], dict[str, str | None]]:
     for title in titles:
         parts = _WITH_UNIT.fullmatch(title)
         unit = asides.unit_in(parts[2].replace("_", " ")) if parts else None
-        name = parts[1] if parts and unit else _OTHER_NAMES.get(title, title)
+        name = parts[1] if parts and unit else title
         names.append(title if name in titles or name in names else name)
         units[names[-1]] = unit
     return names, units

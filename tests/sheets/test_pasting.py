@@ -107,7 +107,7 @@ def test_whole_numbers_may_be_full_width():
         (f"time,end,category\n{full_width('1.5')},{full_width('3')},{full_width('cat')}", None),
         ("Time (s),End [s],category\n1.5,3,cat", None),
         ("```\n| time | end | category |\n|--|--|--|\n| 1.5 | 3 | cat |\n```", None),
-        ("time,end,category\ns,(s),name\n1.5,3,cat", "line 2: Passed over as a row of units."),
+        ("time,end,category\ns,-,name\n1.5,3,cat", "line 2: Passed over as a row of units."),
         ("time,end,category\n1.5,3,cat\nTotal,,1", "line 3: Passed over as a total."),
         ("category,time,end\ncat,1.5,3\nTotal,1.5,3", "line 3: Passed over as a total."),
     ],

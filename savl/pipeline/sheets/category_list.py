@@ -73,9 +73,11 @@ def read_category_list(
 def listing(history: History, wanted: Iterable[Category | Listed]) -> list[Event]:
     """As `ensuring`, and then put each inside the parent that it states."""
     rows = [each if isinstance(each, Listed) else Listed(each) for each in wanted]
-    parents = {identity(row.parent): Category(row.parent) for row in rows if row.parent}
+    parents: dict[str, Category] = {}
+    for row in (row for row in rows if row.parent):
+        parents.setdefault(likeness(row.parent), Category(row.parent))
     for row in rows:
-        parents.pop(identity(row.category.name), None)
+        parents.pop(likeness(row.category.name), None)
     events = ensuring(history, [*(row.category for row in rows), *parents.values()])
     history = history.extended(events)
     for row in (row for row in rows if row.parent):

@@ -50,7 +50,8 @@ class Past:
     def clocks(self) -> list[Clock]:
         """Today's comes first. Older exports had a label for each frame, or no start timecode."""
         rate, clocks = self.clip.info.rate, list[Clock]()
-        starts = self.clip.info.start_timecode, self.clip.probed.start_timecode, None
+        info, probed = self.clip.info, self.clip.probed
+        starts = info.start_timecode, probed.start_timecode, probed.former_timecode, None
         for labelled_at, start in product((None, rate), starts):
             with suppress(SavlError):
                 clocks += (Clock(rate, start, labelled_at).shifted(shift) for shift in self._shifts)

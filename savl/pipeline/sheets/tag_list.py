@@ -19,7 +19,7 @@ from savl.typed import undecorated
 
 HEADERS = ("time", "category"), ("photograph", "category")
 _OPTIONAL = ("end", "present", "source")
-_EXTRAS = ("note", "rating", "operator")
+_NOTE_COLUMNS = ("note", "notes", "comment", "comments", "remark", "remarks")
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,9 @@ def read_tag_list(table: Table, clips: Sequence[Clip]) -> list[TagRow]:
     called = cache(partial(clip_named, clips))
     when = [name for name in ("time", "photograph") if name in table.header]
     columns = [*when, "category", *_OPTIONAL]
-    return table.read(columns, lambda cells: _tag(cells, called), extras=_EXTRAS)
+    note = next((name for name in _NOTE_COLUMNS if name in table.header), "note")
+    extras = note, "rating", "operator"
+    return table.read(columns, lambda cells: _tag(cells, cells[note], called), extras=extras)
 
 
 def check_times(clip: Clip, start: Fraction, end: Fraction | None) -> None:
@@ -90,8 +92,8 @@ def operator_in(cell: str) -> str:
     return name
 
 
-def _tag(cells: Cells, called: Callable[[str], Clip]) -> TagRow:
-    clip, note = called(cells["source"]), checked_text(cells["note"])
+def _tag(cells: Cells, note: str, called: Callable[[str], Clip]) -> TagRow:
+    clip, note = called(cells["source"]), checked_text(note)
     return TagRow(
         clip,
         "" if note and not cells["category"] else category_name(cells["category"]),
