@@ -1,5 +1,7 @@
 """Parsers for options, which take a number however a spreadsheet's cell may have it."""
 
+from typer import BadParameter
+
 
 def seconds(text: str | float) -> float:
     """
@@ -8,7 +10,7 @@ def seconds(text: str | float) -> float:
     """
     from savl.tables.numbers import plain_time
 
-    return float(plain_time(str(text)))
+    return _number(plain_time(str(text)))
 
 
 def share(text: str | float) -> float:
@@ -19,4 +21,11 @@ def share(text: str | float) -> float:
     from savl.tables.numbers import plain_number
 
     plain = plain_number(str(text))
-    return float(plain_number(plain[:-1])) / 100 if plain.endswith("%") else float(plain)
+    return _number(plain_number(plain[:-1])) / 100 if plain.endswith("%") else _number(plain)
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError as error:
+        raise BadParameter(f"{text!r} is not a number.") from error

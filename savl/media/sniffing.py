@@ -30,8 +30,9 @@ _SINGLE_PICTURES = frozenset(
     {".arw", ".cin", ".cr2", ".cr3", ".dng", ".dpx", ".exr", ".j2k", ".jp2", ".nef", ".orf"}
     | {".raf", ".rw2", ".tga"}
 )
-_NOT_FOOTAGE = _DOCUMENTS | PHOTOGRAPH_SUFFIXES
-_NOT_OPENED = _NOT_FOOTAGE | _UNFINISHED_COPIES | _SINGLE_PICTURES
+_MOSTLY_SOUND = frozenset({".ogg", ".rm"})
+_NOT_MENTIONED = _DOCUMENTS | PHOTOGRAPH_SUFFIXES | _MOSTLY_SOUND
+_NOT_OPENED = _DOCUMENTS | PHOTOGRAPH_SUFFIXES | _UNFINISHED_COPIES | _SINGLE_PICTURES
 _HEAD_BYTES = 8192
 _LEAST_BYTES_OF_FOOTAGE = 32_000
 _REMEMBERED_FILES = 10_000
@@ -53,7 +54,7 @@ def may_be_footage(path: Path) -> bool:
     """Whether a file that is not a video is worth a mention: it is no document, nor tiny."""
     try:
         return (
-            path.suffix.lower() not in _NOT_FOOTAGE
+            path.suffix.lower() not in _NOT_MENTIONED
             and path.is_file()
             and path.stat().st_size >= _LEAST_BYTES_OF_FOOTAGE
             and not _is_text(path)

@@ -35,9 +35,6 @@ class ListFile(Message):
     name: Text
     content: Base64Bytes
 
-    def read(self) -> list[Listed]:
-        return read_category_list(self.name, self.content)
-
 
 class Choice(Message):
     files: list[PathText] = Field(max_length=_MAX_SOURCES)
@@ -83,8 +80,10 @@ def start_application(launcher: Launcher, library: Library) -> FastAPI:
         launcher.launch(_sources(choice, launcher.project, library), categories, choice.recogniser)
 
     @app.post("/start/list")
-    def lines_of(file: ListFile) -> list[str]:
-        return [row.line for row in file.read()]
+    def lines_of(file: ListFile) -> dict[str, list[str]]:
+        warnings: list[str] = []
+        rows = read_category_list(file.name, file.content, warnings.append)
+        return {"lines": [row.line for row in rows], "warnings": warnings}
 
     @app.get("/start/progress")
     async def progress() -> dict[str, object]:
@@ -115,7 +114,7 @@ def _is_from_this_machine(request: Request) -> bool:
 
 
 def _categories(choice: Choice) -> list[Listed]:
-    loaded = choice.loaded.read() if choice.loaded else []
+    loaded = read_category_list(file.name, file.content) if (file := choice.loaded) else []
     by_line = {row.line: row for row in loaded}
     by_name = {identity(row.category.name): row for row in loaded}
 

@@ -34,6 +34,7 @@ def test_a_scan_that_could_find_nothing_says_why(savl):
 def test_suggestions_are_counted_unless_they_are_asked_for(savl, logger):
     logger.tag("second.mov", "cat", 5)
     logger.tag("second.mov", "cat", 11)
+    logger.watched("second.mov")
     logger.scan("first.mp4")
 
     plain = savl("export", "--format", "csv")

@@ -56,7 +56,7 @@ def test_on_the_start_page_with_a_pasted_list(page, url, launcher):
     expect(page.locator(".card .tag b")).to_have_text(["cat", "dog"])
 
 
-def test_in_the_bin(page, url, launcher):
+def test_in_the_bin(page, url, launcher, faults):
     start(page, url, FILES[:1])
     page.keyboard.press("b")
     page.get_by_role("button", name="Add files").click()
@@ -65,6 +65,7 @@ def test_in_the_bin(page, url, launcher):
     page.get_by_role("button", name="Add", exact=True).click()
 
     assert_only_the_broken_one_is_missing(page, launcher)
+    assert "400" in faults.pop()
 
 
 def test_in_python(card, tmp_path):

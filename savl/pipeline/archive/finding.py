@@ -52,11 +52,12 @@ def find(
     if not wanted:
         raise SavlError("Name at least one video.")
     found, passed = _sorted_out(_expanded(wanted, must_exist=True))
-    if passed:
-        warn(mention(passed))
     if not found:
         names = ", ".join(map(str, wanted))
-        raise SavlError(f"There are no videos, photographs or recordings in {names}.")
+        others = f" {mention(passed)}" if passed else ""
+        raise SavlError(f"There are no videos, photographs or recordings in {names}.{others}")
+    if passed:
+        warn(mention(passed))
     return found
 
 

@@ -85,10 +85,11 @@ async function loadList({ target }) {
   if (file.size > MOST_LIST_BYTES) throw new Error(`${file.name} is too long for a list.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  const lines = await (await post("start/list", { name: file.name, content })).json();
+  const answer = await post("start/list", { name: file.name, content });
+  const { lines, warnings } = await answer.json();
   loaded = { name: file.name, content };
   fields.categories.value = lines.join("\n");
-  complain({ message: "" });
+  complain({ message: warnings.join(" ") });
 }
 
 byId("load").addEventListener("click", () => byId("list").click());
