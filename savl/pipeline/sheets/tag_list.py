@@ -13,7 +13,7 @@ from savl.project.sources import Clip, find_clip
 from savl.project.text import tidy
 from savl.tables import Table
 from savl.tables.markdown import is_fence
-from savl.tables.numbers import plain_number, plain_time, whole_number, yes_or_no
+from savl.tables.numbers import plain_number, whole_number, yes_or_no
 from savl.tables.table import Cells
 from savl.typed import undecorated
 
@@ -98,7 +98,7 @@ def _tag(cells: Cells, note: str, called: Callable[[str], Clip]) -> TagRow:
         clip,
         "" if note and not cells["category"] else category_name(cells["category"]),
         _moment(cells, clip),
-        clip.clock.parse(plain_time(plain_number(cells["end"]))) if cells["end"] else None,
+        clip.clock.parse(plain_number(cells["end"])) if cells["end"] else None,
         yes_or_no(cells["present"], "present", blank=True),
         note,
         rating_in(cells["rating"]),
@@ -111,4 +111,4 @@ def _moment(cells: Cells, clip: Clip) -> Fraction:
         return clip.album.time_of(name)
     if "time" not in cells:
         raise SavlError(f"A row needs a time, or a photograph if {clip.path.name} is a folder.")
-    return clip.clock.parse(plain_time(plain_number(cells["time"])))
+    return clip.clock.parse(plain_number(cells["time"]))
