@@ -169,7 +169,9 @@ def test_an_overwritten_file_is_never_read_as_the_old_one(taught):
 
     taught.entries()
 
-    assert ["has been replaced" in warning for warning in taught.warnings] == [True]
+    unlearnt, unlinked = taught.warnings
+    assert "has been replaced by another file" in unlearnt
+    assert "to which its log is not linked" in unlinked
 
 
 def test_an_overwritten_files_log_is_kept_under_a_name_of_its_own(taught):
