@@ -54,8 +54,19 @@ class Export:
         else:
             check_expendable([destination], project)
             content = self.zipped() if destination.suffix.lower() == ZIP else self.only_file()
+            _check_not_emptied(destination, content, project)
             with written_whole(destination) as draft:
                 draft.write_bytes(content)
+
+
+def _check_not_emptied(destination: Path, content: bytes, project: Project) -> None:
+    """A project that was lost and made anew must not take its last export with it."""
+    is_fuller = destination.is_file() and destination.stat().st_size > len(content)
+    if is_fuller and not project.sources.all():
+        raise SavlError(
+            f"The project {project.folder} has no sources, so {destination} was not overwritten "
+            "with an empty log."
+        )
 
 
 def check_expendable(destinations: Iterable[Path], project: Project) -> None:
