@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from savl.media.damage import SHORTEST_LOSS
 from savl.project.database import GARBLED, Database
-from savl.project.features import CHUNK_SECONDS, DISCARDED, KEY_FRAMES
+from savl.project.features import CHUNK_SECONDS, DISCARDED, KEY_FRAMES, leave_word
 from savl.project.packing import checked_time
 from savl.project.sources import Clip
 
@@ -36,9 +36,12 @@ class Analysis:
 
     def losses(self, clip: Clip) -> list[Span]:
         """What is `unread`, and whatever lies beyond the last picture that could be read."""
-        query = "SELECT number, CAST(read_until AS BLOB) FROM chunks WHERE source = ? AND every"
+        query = (
+            "SELECT number, CAST(read_until AS BLOB) FROM chunks "
+            "WHERE source = ? AND fingerprint != ?"
+        )
         spans = self.unread(clip)
-        for number, until in self._database.derived_rows(query, clip.id):
+        for number, until in self._database.derived_rows(query, clip.id, DISCARDED):
             with suppress(*GARBLED):
                 start = max(checked_time(until), Fraction(number * CHUNK_SECONDS))
                 end = min(clip.info.duration, Fraction((number + 1) * CHUNK_SECONDS))
@@ -64,5 +67,4 @@ class Analysis:
             self._database.rows(f"DELETE FROM {table} WHERE source = ?", source)
         self._database.rows("UPDATE sources SET scored_as = NULL WHERE id = ?", source)
         if had_any:
-            statement = "INSERT INTO chunks VALUES (?, 0, ?, ?, ?, '', '', x'')"
-            self._database.rows(statement, source, DISCARDED, KEY_FRAMES, str(CHUNK_SECONDS))
+            leave_word(self._database, source)

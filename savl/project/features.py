@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import count
 from typing import Annotated, cast
 
 import numpy as np
@@ -42,6 +43,7 @@ DISCARDED = "discarded"
 
 _LONGEST_EMPTY_BLOB = 13
 """A Zstandard frame with no vectors in it."""
+_NUMBER = "iif(typeof(number) = 'integer', number, -1)"
 _CHUNK_COLUMNS = (
     "CAST(every AS BLOB), CAST(read_until AS BLOB), CAST(cuts AS BLOB), CAST(times AS BLOB)"
 )
@@ -122,7 +124,7 @@ class Features:
     def chunks(self, source: str) -> list[Chunk]:
         """Another extractor's chunks have no samples, but keep the cuts that entries rest on."""
         rows = self._database.derived_rows(
-            "SELECT iif(typeof(number) = 'integer', number, -1), fingerprint = ?, fingerprint = ?, "
+            f"SELECT {_NUMBER}, fingerprint = ?, fingerprint = ?, "
             f"length(vectors) > ?, {_CHUNK_COLUMNS} FROM chunks WHERE source = ? ORDER BY number",
             *(self.fingerprint, DISCARDED, _LONGEST_EMPTY_BLOB, source),
         )
@@ -187,18 +189,16 @@ class Features:
         """Throw away what is damaged of a chunk, and leave word that it is to be made again."""
         self.discarded.add(source)
         with self._database.repairing():
-            self._database.rows(
-                "DELETE FROM chunks "
-                "WHERE source = ? AND (typeof(number) != 'integer' OR number < 0)",
-                source,
-            )
-            self._database.rows(
-                "UPDATE chunks SET fingerprint = ?, every = iif(? AND every != ?, 0, ?), "
-                "read_until = iif(?, read_until, '0'), cuts = iif(?, cuts, ''), times = '', "
-                "vectors = x'' WHERE source = ? AND number = ?",
-                *(DISCARDED, keep_cuts, KEY_FRAMES, KEY_FRAMES, keep_cuts, keep_cuts),
-                *(source, number),
-            )
+            if keep_cuts:
+                self._database.rows(
+                    "UPDATE chunks SET fingerprint = ?, every = iif(every = ?, every, 0), "
+                    "times = '', vectors = x'' WHERE source = ? AND number = ?",
+                    *(DISCARDED, KEY_FRAMES, source, number),
+                )
+            else:
+                statement = f"DELETE FROM chunks WHERE source = ? AND {_NUMBER} = ?"
+                self._database.rows(statement, source, number)
+                leave_word(self._database, source)
             self._database.rows("UPDATE sources SET scored_as = NULL WHERE id = ?", source)
 
     def examples(self, event: str | None = None) -> dict[str, list[TaughtFrame]]:
@@ -336,6 +336,16 @@ class Features:
         except ValidationError, DamagedVectorsError:
             return None
         return StillsChoice(sense, [Still(*name, vector) for name, vector in pairs])
+
+
+def leave_word(database: Database, source: str) -> None:
+    """Put a discarded chunk, with no cuts, in the first place that a source has free."""
+    taken = {
+        number for (number,) in database.rows("SELECT number FROM chunks WHERE source = ?", source)
+    }
+    number = next(number for number in count() if number not in taken)
+    statement = "INSERT INTO chunks VALUES (?, ?, ?, ?, '0', '', '', x'')"
+    database.rows(statement, source, number, DISCARDED, KEY_FRAMES)
 
 
 def _bounds(number: int) -> tuple[int, int]:

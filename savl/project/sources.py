@@ -183,7 +183,12 @@ class Clip:
             seconds = Fraction(known.clock.start_frame, known.clock.base)
             clock = Clock(self.probed.rate)
             timecode = clock.label(int(seconds * clock.base))
-        return replace(self, id=known.id, timecode=timecode)
+        was, now = known.probed, self.probed
+        is_same = was.start_timecode == now.start_timecode
+        probed = replace(
+            now, former_timecode=was.former_timecode if is_same else was.start_timecode
+        )
+        return replace(self, id=known.id, probed=probed, timecode=timecode)
 
     def open(self, *, threads: int = 0) -> Source:
         if self.album:
