@@ -14,6 +14,7 @@ from savl.media.alpha import context_with_alpha
 from savl.media.damage import Damage
 from savl.media.framing import ContainerFraming, Framer
 from savl.media.hardware import chosen_hardware
+from savl.media.late_sei import with_timely_sei
 from savl.media.opening import ByteRange, demux, open_video
 from savl.media.rates import exact
 
@@ -75,6 +76,7 @@ class Decoder:
         return _from_key_frame(settled(self._packets()))
 
     def decode(self, packets: Iterable[Packet]) -> Iterator[VideoFrame]:
+        packets = with_timely_sei(self.context, packets)
         return self.damage.watch_pictures(decode(self.context, packets, self.damage))
 
     def framer(self) -> Framer:
@@ -83,7 +85,7 @@ class Decoder:
 
     def decode_alone(self, key: list[Packet]) -> VideoFrame | None:
         """A key frame's picture, from any reader of the same file, unless it is damaged."""
-        pictures = list(decode(self.context, key))
+        pictures = list(decode(self.context, with_timely_sei(self.context, key)))
         self.context.flush_buffers()
         return pictures[0] if pictures else None
 

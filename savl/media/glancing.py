@@ -10,11 +10,11 @@ from functools import cache
 from typing import NamedTuple
 
 from savl.cores import usable_cores
-from savl.media.cuts import is_another_scene
 from savl.media.decoder import Decoder
 from savl.media.file import FileSource
 from savl.media.frame import Frame
 from savl.media.key_frames import SECONDS_APART, KeyFrame, chosen_key_frames
+from savl.media.scenes import is_another_scene
 
 _RUN_UP_KEY_FRAMES = 3
 _MOST_DECODERS = 8

@@ -17,7 +17,7 @@ from savl.media.decoder import Decoder, Packet
 from savl.media.joins import HEADERLESS_FORMATS, Join, byte_ranges, find_joins
 from savl.media.length import duration
 from savl.media.limits import SIZE_LIMIT, check_duration, check_rate, check_size
-from savl.media.metadata import with_metadata
+from savl.media.metadata import with_metadata, with_orientation
 from savl.media.opening import ByteRange
 from savl.media.rates import exact, nominal_rate
 from savl.media.source import Anamorphic, MediaInfo
@@ -145,7 +145,7 @@ def _part(decoder: Decoder, path: Path) -> Part:
         picture_delay=_picture_delay(decoder.container, clock_start),
         anamorphic=Anamorphic(first.width, geometry.pixel_aspect) if is_stretched else None,
     )
-    info = with_metadata(info, path, decoder.stream, first)
+    info = with_orientation(with_metadata(info, path, decoder.stream, first), geometry)
     return Part(info, timeline, clock_start, frozenset(decoder.damage.lost))
 
 

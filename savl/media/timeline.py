@@ -70,13 +70,12 @@ class Timeline:
         return max(stated, self.period) if is_whole_frame else stated
 
     def frames(
-        self, pictures: Iterable[VideoFrame], geometry: Callable[[VideoFrame], Geometry] | Geometry
+        self, pictures: Iterable[VideoFrame], geometry_of: Callable[[VideoFrame], Geometry]
     ) -> Iterator[Frame]:
         """Give each picture its time. Each ends as the next begins, whatever it claims."""
         timed = self._timed(pictures)
         if (last_end := self.end) is not None:
             timed = takewhile(lambda each: each[1] < last_end, timed)
-        geometry_of = geometry if callable(geometry) else lambda _: geometry
         if (first := next(timed, None)) is None:
             return
         shown, time = first
