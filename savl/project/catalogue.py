@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
+from typing import NamedTuple
 
 from savl.errors import SavlError, StorageError
 from savl.media.content import content_id
@@ -19,10 +20,20 @@ from savl.project.source_rows import packed, unpacked
 from savl.project.sources import Clip, is_same_place
 from savl.shares import check_trusted, trust
 
-type _Known = tuple[Clip, Match]
-
 _BEFORE_CHECKSUM = " #"
 """In `scored_as`, between the revision and the checksum of the rows that were saved with it."""
+
+
+class _Known(NamedTuple):
+    """A source, and how a clip that has just been probed stands to it."""
+
+    clip: Clip
+    how: Match
+
+    def as_found(self, found: Clip) -> Clip:
+        """A repaired copy has the source's id, but none of its digests."""
+        is_repaired = self.how is Match.REPAIRED
+        return found.in_place_of(self.clip) if is_repaired else self.clip.found_again(found)
 
 
 class Catalogue:
@@ -60,7 +71,7 @@ class Catalogue:
     def recognise(self, clip: Clip) -> Clip:
         """A clip as `add` would return it, but with nothing remembered."""
         known = self._known(clip)
-        return known[0].found_again(clip) if known else clip
+        return known.as_found(clip) if known else clip
 
     def add(self, clip: Clip, in_place: Container[str] = ()) -> Clip:
         """Remember a clip. One that is known, here or where it used to be, keeps its id.
@@ -122,7 +133,7 @@ class Catalogue:
         try:
             return self.relink(clip, found)
         except StorageError:  # It is read again next time.
-            return clip.found_again(found)
+            return self.recognise(found)
 
     def refer_to(self, clips: Iterable[Clip]) -> None:
         """Remember the places and facts of clips as the original of this project has them."""
@@ -153,7 +164,7 @@ class Catalogue:
         here = self._select("WHERE path = ? ORDER BY rowid DESC", self._stored(clip.path))
         matches = list(filter(None, (self._match(each, clip) for each in here)))
         if matches:
-            return min(matches, key=lambda each: each[1] is Match.REPAIRED)
+            return min(matches, key=lambda each: each.how is Match.REPAIRED)
         for twin in self.twins(clip, lambda source: source not in in_place):
             has_left = is_same_place(twin.path, clip.path) or twin.is_offline()
             if has_left and (matched := self._match(twin, clip)):
@@ -165,13 +176,13 @@ class Catalogue:
             is_same = (
                 known.share_in(found) if known.path == found.path else known.is_copied_in(found)
             )
-            return (known, Match.SAME) if is_same else None
+            return _Known(known, Match.SAME) if is_same else None
         how = match(known, found, self._analysis)
-        return how and (known, how)
+        return _Known(known, how) if how else None
 
     def _keep(self, found: Clip, known: _Known) -> Clip:
         """As `_save`, but without waiting for the disk if nothing has changed."""
-        clip = known[0].found_again(found)
+        clip = known.as_found(found)
         query = (
             "SELECT id, home, content, info, manifest, album FROM sources "
             "WHERE path = ? ORDER BY rowid DESC LIMIT 1"
@@ -208,7 +219,7 @@ class Catalogue:
     def _follow(self, found: Clip, compared: Clip, how: Match) -> Clip:
         """A source as it has been found again. Whatever analysis that outdates is discarded."""
         known = self.get(compared.id)  # Another program may have got there first.
-        clip = known.found_again(found)
+        clip = _Known(known, how).as_found(found)
         if known.album and clip.album:
             if numbers := changed_chunks(known.album, clip.album):
                 self._analysis.sample_again(clip.id, numbers)
@@ -217,7 +228,7 @@ class Catalogue:
                 self._analysis.start_again(clip.id)
             elif how is Match.UNSURE:
                 self._analysis.sample_again(clip.id)
-        return found.in_place_of(known) if how is Match.REPAIRED else clip
+        return clip
 
     def _stored(self, path: Path) -> bytes:
         """What is inside the project moves with it."""

@@ -192,6 +192,7 @@ def with_hole(data, start, end):
     return data[:first] + bytes(last - first) + data[last:]
 
 
+@pytest.mark.usefixtures("all_large")
 @pytest.mark.parametrize(
     ("harm", "is_released"),
     [
@@ -214,10 +215,13 @@ def test_a_repaired_copy_keeps_its_tags_and_is_no_longer_damaged(logger, harm, i
     if is_released:
         forget_versions()
     path.write_bytes(whole)
+    Path("tags.csv").write_text("time,end,category\n0.5,1.5,cat\n")
 
-    logger.scan(path)
+    logger.scan(path, tags="tags.csv")
 
     assert logger.warnings == []
+    os.utime(path, (1, 1))
+    assert logger.scan(path).skipped == 1
     assert cuts(logger, path) == list(range(2, 14, 2))
     assert tags(logger) == [("film.mov", "cat")]
 
