@@ -12,6 +12,9 @@ from pydantic_core import to_json
 from savl.ui.limits import MAX_MESSAGES_A_SECOND
 
 _SECONDS_OF_BURST = 1
+_SECONDS_BETWEEN_BEATS = 0.25
+HEARTBEAT = '{"kind":"heartbeat"}'
+"""A page sends this once, and is then sent it steadily, so that it can tell when the link hangs."""
 
 
 class Channel:
@@ -21,6 +24,7 @@ class Channel:
         self._websocket = websocket
         self._thread = ThreadPoolExecutor(1, "Console")
         self._next_turn = 0.0
+        self._wants_heartbeat = asyncio.Event()
 
     async def serve(
         self, *duties: Callable[[], Coroutine[None, None, None]], finish: Callable[[], None]
@@ -29,7 +33,7 @@ class Channel:
         await self._websocket.accept()
         try:
             async with asyncio.TaskGroup() as group:
-                for duty in duties:
+                for duty in (*duties, self._beat):
                     group.create_task(duty())
         except* WebSocketDisconnect:
             pass
@@ -49,6 +53,9 @@ class Channel:
             message = await self._websocket.receive()
             if message["type"] == "websocket.disconnect":
                 raise WebSocketDisconnect
+            if message.get("text") == HEARTBEAT:
+                self._wants_heartbeat.set()
+                continue
             try:
                 return expected.validate_json(message.get("text") or "")
             except ValidationError:
@@ -59,6 +66,11 @@ class Channel:
 
     async def send_bytes(self, data: bytes) -> None:
         await self._deliver(bytes=data)
+
+    async def _beat(self) -> None:
+        while await self._wants_heartbeat.wait():
+            await self._deliver(text=HEARTBEAT)
+            await asyncio.sleep(_SECONDS_BETWEEN_BEATS)
 
     async def _deliver(self, **content: str | bytes) -> None:
         """Only `receive` learns that the page has gone, so its last messages are still read."""

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import Page, WebSocketRoute
 
+from savl.ui.channel import HEARTBEAT
+
 
 class Cable:
     """Lies in one of the page's sockets, and can lose actions, hold answers back or be cut.
@@ -36,7 +38,14 @@ class Cable:
         self._page, self._server = page, (server := page.connect_to_server())
         self.loses_actions = self.holds_answers = False
         self._held.clear()
-        page.on_message(lambda sent: self.loses_actions or server.send(sent))
-        server.on_message(
-            lambda sent: self._held.append(sent) if self.holds_answers else page.send(sent)
+        page.on_message(
+            lambda sent: (self.loses_actions and sent != HEARTBEAT) or server.send(sent)
         )
+
+        def answer(sent: str | bytes) -> None:
+            if self.holds_answers and sent != HEARTBEAT:
+                self._held.append(sent)
+            else:
+                page.send(sent)
+
+        server.on_message(answer)
