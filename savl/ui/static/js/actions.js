@@ -41,19 +41,23 @@ export const GROUPS = {
     nothingHere: { label: "Nothing here", keys: ["0"], run: ({ tagger }) => tagger.deny(null) },
     undo: { label: "Undo", keys: ["Mod+z"], run: ({ steps }) => steps.undo() },
     redo: { label: "Redo", keys: ["Mod+Shift+z", "Mod+y"], run: ({ steps }) => steps.redo() },
-    note: { label: "Write a note", keys: ["m"], run: ({ notes }) => notes.open() },
+    note: { label: "Write a note", keys: ["m", "Mod+i"], run: ({ notes }) => notes.open() },
     editEntry: {
       label: "Edit the entry here",
-      keys: ["e"],
+      keys: ["e", "F2"],
       run: ({ entryEditor }) => entryEditor.openHere(),
     },
-    addCategory: { label: "Add a category", keys: ["n"], run: ({ editor }) => editor.open() },
+    addCategory: {
+      label: "Add a category",
+      keys: ["n", "Mod+Shift+a"],
+      run: ({ editor }) => editor.open(),
+    },
     export: { label: "Export", keys: ["Mod+e"], run: ({ exporter }) => exporter.open() },
-    settings: { label: "Settings", keys: [","], run: ({ settings }) => settings.open() },
-    help: { label: "List the keys", keys: ["?"], run: ({ help }) => help.open() },
+    settings: { label: "Settings", keys: [",", "Mod+,"], run: ({ settings }) => settings.open() },
+    help: { label: "List the keys", keys: ["?", "F1"], run: ({ help }) => help.open() },
   },
   Checking: {
-    review: { label: "Review", keys: ["r"], run: ({ tabs }) => tabs.show("review") },
+    review: { label: "Review", keys: ["r", "Mod+u"], run: ({ tabs }) => tabs.show("review") },
     accept: { label: "Accept, in review", keys: ["Enter"], run: ({ queue }) => queue.accept() },
     reject: {
       label: "Reject, in review",
@@ -63,10 +67,10 @@ export const GROUPS = {
     search: { label: "Search", keys: ["/", "Mod+f"], run: ({ search }) => search.open() },
     searchLike: {
       label: "More like this frame",
-      keys: ["f"],
+      keys: ["f", "Mod+Shift+f"],
       run: ({ search }) => search.likeThisFrame(),
     },
-    bin: { label: "The project’s sources", keys: ["b"], run: ({ bin }) => bin.open() },
+    bin: { label: "The project’s sources", keys: ["b", "Mod+b"], run: ({ bin }) => bin.open() },
     markReviewed: {
       label: "Mark this source reviewed",
       keys: ["Mod+Enter"],
@@ -82,34 +86,50 @@ export const GROUPS = {
     },
     shuttle: {
       label: "Play, then faster",
-      keys: ["l"],
+      keys: ["l", "Mod+l"],
       run: ({ player }) => player.shuttle(false),
     },
     shuttleBack: {
       label: "Reverse, then faster",
-      keys: ["j"],
+      keys: ["j", "Mod+j"],
       run: ({ player }) => player.shuttle(true),
     },
     stop: {
       label: "Pause and reset the speed",
-      keys: ["k"],
+      keys: ["k", "Mod+k"],
       run: ({ player }) => {
         player.pause();
         player.setSpeed(1);
       },
     },
-    slower: { label: "Slower", keys: ["["], run: ({ player }) => player.shiftSpeed(-1) },
-    faster: { label: "Faster", keys: ["]"], run: ({ player }) => player.shiftSpeed(1) },
-    mute: { label: "Mute", keys: ["s"], run: ({ loudspeaker }) => loudspeaker.toggle() },
+    slower: {
+      label: "Slower",
+      keys: ["[", "Mod+ArrowLeft"],
+      run: ({ player }) => player.shiftSpeed(-1),
+    },
+    faster: {
+      label: "Faster",
+      keys: ["]", "Mod+ArrowRight"],
+      run: ({ player }) => player.shiftSpeed(1),
+    },
+    mute: {
+      label: "Mute",
+      keys: ["s", "Mod+Shift+s"],
+      run: ({ loudspeaker }) => loudspeaker.toggle(),
+    },
     soloNext: {
       label: "Solo the next sound channel",
-      keys: ["c"],
+      keys: ["c", "Mod+Shift+x"],
       run: ({ channels }) => channels.soloNext(),
     },
-    zoomIn: { label: "Zoom in", keys: ["+", "="], run: ({ timeline }) => timeline.zoom(ZOOM_STEP) },
+    zoomIn: {
+      label: "Zoom in",
+      keys: ["+", "=", "Mod+ArrowUp"],
+      run: ({ timeline }) => timeline.zoom(ZOOM_STEP),
+    },
     zoomOut: {
       label: "Zoom out",
-      keys: ["-"],
+      keys: ["-", "Mod+ArrowDown"],
       run: ({ timeline }) => timeline.zoom(1 / ZOOM_STEP),
     },
   },
@@ -173,10 +193,14 @@ export const GROUPS = {
       keys: ["PageDown"],
       run: ({ bin }) => bin.openNext(),
     },
-    goTo: { label: "Go to timecode", keys: ["g"], run: ({ goTo }) => goTo.open() },
+    goTo: { label: "Go to timecode", keys: ["g", "Mod+g"], run: ({ goTo }) => goTo.open() },
   },
   Organising: {
-    organise: { label: "Organiser", keys: ["o"], run: ({ organiser }) => organiser.toggle() },
+    organise: {
+      label: "Organiser",
+      keys: ["o", "Mod+o"],
+      run: ({ organiser }) => organiser.toggle(),
+    },
     rove: roving("Along", ["ArrowLeft", "ArrowRight"], rove),
     roveRows: roving("Up and down", ["ArrowUp", "ArrowDown"], rove),
     pickMore: roving("Pick more", ["Shift+ArrowLeft", "Shift+ArrowRight"], rove),
