@@ -37,7 +37,7 @@ def list_(
         facts = [status.phase, counted(status.tags, "tag")]
         facts += [] if status.category.manual else [status.activity]
         facts += [f"needs {status.needs}"] if status.needs else []
-        print(f"{indent}{status.category.key or ' '}  {status.category.name}: {', '.join(facts)}")
+        print(f"{indent}{status.keystrokes:2} {status.category.name}: {', '.join(facts)}")
         if not status.category.manual:
             precision, recall = _percent(status.precision), _percent(status.recall)
             print(f"{indent}   precision {precision}, recall {recall}")
@@ -57,7 +57,7 @@ def add(
 ) -> None:
     """Add a category."""
     from savl.api import Logger
-    from savl.project.categories import Category
+    from savl.project.categories import SHORTCUT_KEYS, Category
 
     category = replace(Category.parse(name), manual=manual).checked()
     if under is not None:
@@ -67,6 +67,11 @@ def add(
         Logger(project, recogniser=recogniser, progress=progress) as logger,
     ):
         logger.edit.add_category(category, under)
+    if category.key in SHORTCUT_KEYS:
+        remark(
+            f"The key {category.key!r} now tags {category.name!r}, and is no longer a shortcut. "
+            "F1 in the console shows the shortcut's other keys."
+        )
 
 
 @app.command()

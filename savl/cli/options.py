@@ -29,7 +29,7 @@ Categories = Annotated[
         "--category",
         "-c",
         metavar="NAME[=KEY]",
-        help="A category to log, as in car, bicycle=b or 'map: a weather map'. Repeatable.",
+        help="A category to log, as in car, bicycle=y or 'map: a weather map'. Repeatable.",
     ),
 ]
 CategoryList = Annotated[

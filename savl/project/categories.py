@@ -14,7 +14,10 @@ MAX_CATEGORIES = 200
 MAX_NAME_LENGTH = 100
 MAX_DESCRIPTION_LENGTH = 300
 NOTHING_HERE_KEY = "0"
-_AUTOMATIC_KEYS = "123456789qwertyuiopasdfghzxcvbnm"
+SHORTCUT_KEYS = frozenset("bcefgjklmnors")
+"""The letters of the console's shortcuts. A category has one only if the user chooses it."""
+PAGE_KEY = "."
+_KEYS = "123456789qwertyuiopasdfghjklzxcvbnm"
 
 
 @dataclass(frozen=True)
@@ -99,5 +102,15 @@ def check_together(categories: Iterable[Category]) -> None:
 
 
 def free_keys(categories: Iterable[Category]) -> list[str]:
-    taken = {category.key for category in categories}
-    return [key for key in _AUTOMATIC_KEYS if key not in taken]
+    taken = {*SHORTCUT_KEYS, *(category.key for category in categories)}
+    return [key for key in _KEYS if key not in taken]
+
+
+def key_sequence(place: int) -> str:
+    """The keys that stand in for a key of a category's own. Each full stop turns a page.
+
+    >>> key_sequence(0), key_sequence(9), key_sequence(35)
+    ('.1', '.q', '..1')
+    """
+    page, index = divmod(place, len(_KEYS))
+    return PAGE_KEY * (page + 1) + _KEYS[index]

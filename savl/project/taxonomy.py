@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from typing import Self
 
 from savl.project import events
-from savl.project.categories import Category
+from savl.project.categories import Category, key_sequence
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class Taxonomy:
     """For each part of a split that was undone, the category that it was to come from."""
     set_aside: frozenset[tuple[str, str]] = frozenset()
     """A category, and a still that is not to stand for it."""
+    colours: Mapping[str, int] = field(default_factory=dict)
+    """Each category's place in the console's palette, which it keeps for as long as it exists."""
+    keyless: Mapping[str, int] = field(default_factory=dict)
+    """Likewise, the place among the key sequences of each category that has no key."""
 
     @cached_property
     def ids(self) -> frozenset[str]:
@@ -49,6 +54,10 @@ class Taxonomy:
     def aliases(self, id_: str) -> frozenset[str]:
         """A category, and all that have been merged into it."""
         return self._aliases.get(id_, frozenset())
+
+    def keystrokes(self, id_: str) -> str:
+        """What tags a category in the console: its key, or failing that a sequence."""
+        return self.categories[id_].key or key_sequence(self.keyless[id_])
 
     def parent(self, id_: str) -> str | None:
         return self.parents.get(id_)
@@ -124,7 +133,14 @@ class Taxonomy:
         return other != id_ and other in self.aliases(self.resolve(id_) or id_)
 
     def _describing(self, id_: str, details: Category) -> Self:
-        return replace(self, categories={**self.categories, id_: details})
+        categories = {**self.categories, id_: details}
+        keyless = [each for each, category in categories.items() if not category.key]
+        return replace(
+            self,
+            categories=categories,
+            colours=_placed(categories, self.colours),
+            keyless=_placed(keyless, self.keyless),
+        )
 
     def _moving(self, id_: str, parent: str | None) -> Self | None:
         if parent and (parent not in self.categories or id_ in self.lineage(parent)):
@@ -177,3 +193,10 @@ class Taxonomy:
             for ancestor in lineage:
                 families[ancestor].add(id_)
         return {id_: frozenset(family) for id_, family in families.items()}
+
+
+def _placed(ids: Collection[str], before: Mapping[str, int]) -> dict[str, int]:
+    """A number for each id: the one that it had before, or else the lowest that is free."""
+    taken = {before[id_] for id_ in ids if id_ in before}
+    free = (place for place in count() if place not in taken)
+    return {id_: before[id_] if id_ in before else next(free) for id_ in ids}

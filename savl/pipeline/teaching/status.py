@@ -42,6 +42,10 @@ class CategoryStatus:
     recall: Estimate | None = None
     """As measured on shots that were held out. None until there are enough."""
     parent: str | None = None
+    keystrokes: str = ""
+    """What tags it in the console: its key, or a sequence such as ".q" if it has none."""
+    colour: int = 0
+    """Its place in the console's palette."""
 
 
 def statuses(history: History, knowledge: Knowledge | None) -> list[CategoryStatus]:
@@ -53,6 +57,8 @@ def statuses(history: History, knowledge: Knowledge | None) -> list[CategoryStat
         replace(
             _status(id_, history.categories[id_], history.tags_of(id_), knowledge),
             parent=history.tree.parent(id_),
+            keystrokes=history.tree.keystrokes(id_),
+            colour=history.tree.colours[id_],
         )
         for id_ in history.tree.in_order()
     ]
