@@ -36,6 +36,9 @@ def log(
         list[Path] | None,
         Option(metavar="DIR", help="A folder that the page may browse, besides this one."),
     ] = None,
+    new_address: Annotated[
+        bool, Option("--new-address", help="Shut out the pages that were open before a restart.")
+    ] = False,
 ) -> None:
     """Log footage or live sources in the console, with your keys."""
     from savl.api import Logger
@@ -48,8 +51,8 @@ def log(
     from savl.ui.launcher import Launcher
     from savl.ui.library import Library
     from savl.ui.routes import application
-    from savl.ui.server import listen
     from savl.ui.start_routes import start_application
+    from savl.ui.way_back import WayBack
 
     found = checked(find(sources, remark)) if sources else []
     library = Library([Path(), *(allow or ())])
@@ -68,7 +71,10 @@ def log(
         record=record,
         sound=sound,
     )
-    with listen(port, host) as listener, ExitStack() as opened:
+    way_back = WayBack(project, port, host, forget=new_address)
+    if way_back.is_blocked:
+        greeting += ["Its last port is in use, so pages that were open there will not find it."]
+    with way_back.listener as listener, ExitStack() as opened:
         if found:
             with progress_bars() as progress:
                 logger = opened.enter_context(open_logger(recogniser=recogniser, progress=progress))
@@ -80,7 +86,7 @@ def log(
             check_device(device)
             launcher = opened.enter_context(Launcher(project, recogniser, open_logger))
             app = start_application(launcher, library)
-        serve(app, listener, *greeting, browser=browser)
+        serve(app, listener, *greeting, browser=browser, way_back=way_back)
     if is_project(project):
         again, export = command(project, "log"), command(project, "export", "-o", "log.csv")
         remark(f"Stopped. {again} opens the project again, and {export} writes its log.")

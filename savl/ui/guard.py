@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from savl.ui.invitation import Invitation
+from savl.ui.peers import is_own_user, is_this_machine
 
 _CONTENT_POLICY = (
     "default-src 'none'",
@@ -39,11 +40,18 @@ class Guard:
 
     Checking Host defeats DNS rebinding, and checking Origin keeps other sites' pages out. Any port
     may be named, since a tunnel has its own and browsers leave out port 80.
+
+    Args:
+        earlier: Secrets from before a restart. Pages went on sending them to whoever had the port
+            meanwhile, so they let in no other user of this machine.
     """
 
-    def __init__(self, app: ASGIApp, secret: str, hosts: Collection[str]) -> None:
+    def __init__(
+        self, app: ASGIApp, secret: str, hosts: Collection[str], earlier: Collection[str] = ()
+    ) -> None:
         self._app = app
         self._root = f"/{secret}"
+        self._earlier_roots = [f"/{each}" for each in earlier]
         self._hosts = hosts
         self.invitation = Invitation()
 
@@ -54,8 +62,8 @@ class Guard:
             await send(message)
 
         is_expected = self._is_expected(scope)
-        if is_expected and self._has_secret(scope):
-            await self._app({**scope, "root_path": self._root}, receive, send_with_headers)
+        if is_expected and (root := self._root_of(scope)):
+            await self._app({**scope, "root_path": root}, receive, send_with_headers)
         elif scope["type"] == "websocket":
             await WebSocketClose()(scope, receive, send)
         elif is_expected and self.invitation.redeem(scope):
@@ -64,9 +72,12 @@ class Guard:
             refusal = PlainTextResponse(_REFUSAL, HTTPStatus.FORBIDDEN)
             await refusal(scope, receive, send_with_headers)
 
-    def _has_secret(self, scope: Scope) -> bool:
-        prefix = f"{self._root}/".encode()
-        return secrets.compare_digest(scope["raw_path"][: len(prefix)], prefix)
+    def _root_of(self, scope: Scope) -> str | None:
+        """The secret part of the path, if it lets this request in."""
+        if _is_under(self._root, scope):
+            return self._root
+        root = next((each for each in self._earlier_roots if _is_under(each, scope)), None)
+        return root if root and (not is_this_machine(scope) or is_own_user(scope)) else None
 
     def _is_expected(self, scope: Scope) -> bool:
         headers = Headers(scope=scope)
@@ -77,3 +88,8 @@ class Guard:
         return (
             host.partition(":")[0] in {*self._hosts, reached} and headers.get("origin") in origins
         )
+
+
+def _is_under(root: str, scope: Scope) -> bool:
+    prefix = f"{root}/".encode()
+    return secrets.compare_digest(scope["raw_path"][: len(prefix)], prefix)

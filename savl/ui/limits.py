@@ -34,7 +34,7 @@ class Limited:
             await self._app(scope, receive, send)
 
     async def _seat(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path = scope["path"]
+        path = scope["path"].removeprefix(scope["root_path"])
         if self._sockets.count(path) >= MAX_VIEWERS:
             # A browser tells a page why a socket was closed, but not why one was never opened.
             websocket = WebSocket(scope, receive, send)

@@ -5,7 +5,7 @@ import os
 import secrets
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from types import FrameType
 
 import uvicorn
@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 
 from savl.errors import SavlError
 from savl.ui.guard import Guard
+from savl.ui.last_call import LastCall
 from savl.ui.limits import MAX_MESSAGE_BYTES, Limited
 
 _LOOPBACK = "127.0.0.1"
@@ -39,15 +40,22 @@ def listen(port: int, host: str | None = None) -> socket.socket:
 
 
 class Console:
-    """A session's console, or a start page. Whoever has its `url` can use it, and nobody else."""
+    """A session's console, or a start page. Whoever has its `url` can use it, and nobody else.
 
-    def __init__(self, app: ASGIApp, listener: socket.socket) -> None:
+    Args:
+        earlier: The secrets of pages that were opened before a restart.
+    """
+
+    def __init__(
+        self, app: ASGIApp, listener: socket.socket, earlier: Collection[str] = ()
+    ) -> None:
         address, port = listener.getsockname()
-        secret = secrets.token_urlsafe(_SECRET_BYTES)
+        self.secret = secret = secrets.token_urlsafe(_SECRET_BYTES)
         if address == _EVERY_ADDRESS:
             address = socket.gethostname().lower()
         self.url = f"http://{address}:{port}/{secret}/"
-        guard = Guard(Limited(app), secret, {address, "localhost"})
+        last_call = LastCall(app)
+        guard = Guard(Limited(last_call), secret, {address, "localhost"}, earlier)
         self.invitation = f"http://{address}:{port}{guard.invitation.path}"
         """Leads to `url` once. Unlike that, it may be put in a browser's command line."""
         self._listener = listener
@@ -66,6 +74,7 @@ class Console:
                 timeout_graceful_shutdown=_SECONDS_TO_FINISH,
             )
         )
+        self._server.last_call = last_call
 
     def run(self, on_ready: Callable[[str], None]) -> None:
         """Serve until Ctrl-C, SIGTERM or `stop`. `on_ready` is given the URL once it answers."""
@@ -90,10 +99,17 @@ class Console:
 
 class _Server(uvicorn.Server):
     on_started: Callable[[], None]
+    last_call: LastCall
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         self.on_started()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        for server in self.servers:  # Or a page that has hung up would connect again.
+            server.close()
+        await self.last_call.make(_SECONDS_TO_FINISH)
+        await super().shutdown(sockets)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Stop without raising the signal again, so that the caller can close the project."""

@@ -2,7 +2,6 @@
 
 import os
 from functools import cache
-from ipaddress import ip_address
 from pathlib import Path
 
 from fastapi import FastAPI, Request
@@ -26,6 +25,7 @@ from savl.ui.bin_routes import folder_routes, reopened
 from savl.ui.fields import Message, PathText, Text
 from savl.ui.launcher import Launcher
 from savl.ui.library import Library
+from savl.ui.peers import is_this_machine
 from savl.ui.routes import PAGE, application, bare_application, page_files
 
 _MAX_SOURCES = 10_000
@@ -68,7 +68,7 @@ def start_application(launcher: Launcher, library: Library) -> FastAPI:
 
     @app.post("/start")
     def start(choice: Choice, request: Request) -> None:
-        if (choice.url or choice.camera) and not _is_from_this_machine(request):
+        if (choice.url or choice.camera) and not is_this_machine(request.scope):
             raise SavlError(
                 "A camera or a URL can be chosen only on the machine that runs SAVL, "
                 "or named in its command."
@@ -106,11 +106,6 @@ def start_application(launcher: Launcher, library: Library) -> FastAPI:
 
     app.mount("/", everything_else)
     return app
-
-
-def _is_from_this_machine(request: Request) -> bool:
-    (client, _), (server, _) = request.scope["client"], request.scope["server"]
-    return ip_address(client).is_loopback or client == server
 
 
 def _categories(choice: Choice) -> list[Listed]:

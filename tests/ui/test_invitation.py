@@ -49,6 +49,6 @@ def test_another_user_who_is_quicker_is_refused_and_spoils_nothing(opened, monke
     _, handed = opened
     with monkeypatch.context() as patch:
         patch.setattr(os, "getuid", lambda: 54321)
-        patch.setattr("savl.ui.invitation._ROOT", 54321)  # The tests may be run as root.
+        patch.setattr("savl.ui.peers._ROOT", 54321)  # The tests may be run as root.
         assert httpx.get(handed).status_code == 403
     assert httpx.get(handed).status_code == 307

@@ -27,6 +27,7 @@ export class Outbox extends Emitter {
     });
     link.on("answer", ({ id, refusal }) => this.#settle(id, refusal));
     link.on("delay", ({ cause }) => this.#delayed(cause));
+    link.on("stopping", () => this.emptied().then(() => link.hangUp()));
   }
 
   get size() {

@@ -19,6 +19,7 @@ export class Bin {
   constructor(models) {
     this.#models = models;
     models.project.on("status", () => this.#showMarks());
+    models.steps.on("undoing", () => this.#marks.clear());
     byId("bin-add").addEventListener("click", () => {
       this.#dialog.close();
       this.#chooser.offer({ roots: this.#roots, sources: [] });
