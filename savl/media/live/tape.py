@@ -13,6 +13,8 @@ from filelock import FileLock, Timeout
 
 from savl.errors import SavlError
 from savl.files import UnwritableError
+from savl.media.file import SLACK
+from savl.media.live.cadence import LEAST_SLACK_SECONDS, Cadence
 from savl.media.live.coded import Coded
 from savl.media.live.manifest import Manifest, Take
 from savl.media.live.memory import Memory, Remembered
@@ -22,9 +24,6 @@ from savl.media.source import MediaInfo
 _LOCK_NAME = ".recording.lock"
 _OPEN_TAKES = 2
 """A file stays open for its last sound after the next has begun."""
-_LEAST_SLACK_SECONDS = 0.5
-_LONGEST_BURST_SECONDS = 12.0
-_BURST_FORGOTTEN_PER_SECOND = 0.05
 
 
 class Tape:
@@ -37,8 +36,7 @@ class Tape:
         self._sound_memory = SoundMemory()
         self._changed = threading.Condition()
         self._ownership = FileLock(folder / _LOCK_NAME, blocking=False, thread_local=False)
-        self._heard = time.monotonic()
-        self._burst = 0.0
+        self._cadence = Cadence(time.monotonic())
 
     @classmethod
     def begin(cls, folder: Path, manifest: Manifest) -> Self:
@@ -80,12 +78,16 @@ class Tape:
     @property
     def slack(self) -> float:
         """How many seconds behind the edge is still live, since some sources come in bursts."""
-        return _LEAST_SLACK_SECONDS + self._burst
+        return self._cadence.slack
 
     @property
     def silence(self) -> float:
         """The seconds since the last picture."""
-        return time.monotonic() - self._heard
+        return time.monotonic() - self._cadence.heard
+
+    @property
+    def signal_lost(self) -> bool:
+        return self.live and self._cadence.is_lost(time.monotonic())
 
     def first_held(self, moment: Fraction) -> Fraction | None:
         """The earliest time from `moment` on whose picture is on the disk or in memory."""
@@ -96,6 +98,13 @@ class Tape:
                 earliest = max(moment, take.start, held_from)
                 if earliest < take.end:
                     return earliest
+        return None
+
+    def last_held(self, moment: Fraction) -> Fraction | None:
+        """The latest time up to `moment` whose picture is on the disk or in memory."""
+        for take in reversed(self.manifest.takes):
+            if take.start <= moment and self.holds(latest := min(moment, take.end - SLACK)):
+                return latest
         return None
 
     def await_held(self, moment: Fraction, give_up: Callable[[], bool]) -> Fraction | None:
@@ -113,7 +122,10 @@ class Tape:
 
     def remembered(self, serial: int, give_up: Callable[[], bool]) -> Remembered | None:
         """A picture from memory, waiting for it unless it is overdue."""
-        self._wait(lambda: serial < self._memory.next_serial or give_up(), 2 * self.slack)
+        # Nothing rouses a reader when the pictures pause, so `give_up` is asked again then.
+        for patience in (LEAST_SLACK_SECONDS, 2 * self.slack):
+            timeout = patience - self.silence
+            self._wait(lambda: serial < self._memory.next_serial or give_up(), timeout)
         with self._changed:
             return self._memory.get(serial)
 
@@ -137,22 +149,20 @@ class Tape:
             self._changed.notify_all()
 
     def begin_take(self, new: Take) -> None:
-        self._heard = time.monotonic()  # A gap is not a burst.
+        self._cadence.restart(time.monotonic())
         takes = self.manifest.takes
         last = (replace(take, end=min(take.end, new.start)) for take in takes[-1:])
         self._set_takes(*takes[:-1], *last, new)
 
     def add(self, coded: Coded, offset: Fraction, length: Fraction) -> None:
         """Add a picture that is shown `offset` seconds into the last take."""
-        pause = self.silence
-        self._heard += pause
-        faded = self._burst - _BURST_FORGOTTEN_PER_SECOND * pause
-        self._burst = min(max(pause, faded), _LONGEST_BURST_SECONDS)
         *earlier, take = self.manifest.takes
         shown = take.start + offset
+        end = max(take.end, shown + length)
+        self._cadence.hear(time.monotonic(), float(end - take.end))
         with self._changed:
             self._memory.add(Remembered(coded, take.start, shown))
-            self._set_takes(*earlier, replace(take, end=max(take.end, shown + length)))
+            self._set_takes(*earlier, replace(take, end=end))
             self._changed.notify_all()
 
     def add_reference(self, coded: Coded) -> None:

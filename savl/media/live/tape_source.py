@@ -13,6 +13,7 @@ from savl.media.decoder import Packet, decode
 from savl.media.file import SLACK, FileSource
 from savl.media.frame import Frame
 from savl.media.framing import Framer
+from savl.media.live.cadence import LEAST_SLACK_SECONDS
 from savl.media.live.coded import decoder_for
 from savl.media.live.manifest import Take
 from savl.media.live.sound_memory import decode_sound
@@ -108,13 +109,19 @@ class TapeSource:
 
     def _follow(self, start: Fraction, interrupted: Callable[[], bool]) -> Iterator[Frame]:
         tape = self._tape
-        if tape.first_held(Fraction(0)) is None:
+        last = tape.last_held(tape.manifest.duration)
+        if last is None and not tape.live:
             raise SavlError(f"{tape.folder.name} was not recorded, so it cannot be played.")
-        moment = min(max(start, Fraction(0)) + SLACK, tape.manifest.duration - SLACK)
+        moment = min(max(start, Fraction(0)) + SLACK, last or tape.manifest.duration)
         shown = None
+
+        def give_up() -> bool:
+            """A decoder holds its last pictures back for the next, which may be long in coming."""
+            return interrupted() or (shown is None and tape.silence >= LEAST_SLACK_SECONDS)
+
         while (held := tape.await_held(moment, interrupted)) is not None:
             moment = held + 1 / self.info.rate  # If nothing decodes there, try a little later.
-            for frame in self._run_from(held, interrupted):
+            for frame in self._run_from(held, give_up):
                 if interrupted():
                     return
                 if shown is None or frame.time > shown:
@@ -176,6 +183,12 @@ class TapeSource:
         trusted = take.start + source.info.duration - _UNSETTLED if growing else None
         self._open = take, source, trusted
         return source, trusted
+
+
+def at_or_before(tape: Tape, time: Fraction) -> Fraction:
+    """Where to seek so that a time with no picture finds the one before, if there is one."""
+    held = tape.last_held(time + SLACK)
+    return time if held is None else held - SLACK
 
 
 def _described(sound: Sound, take: Take) -> Sound:
