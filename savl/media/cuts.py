@@ -5,10 +5,12 @@ A frame begins a new shot if it passes two tests. Its change from the frame befo
 stay so, which it does not after a flash, a jolt, a change of lighting or the coming of bars.
 """
 
+import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import groupby, islice, product, repeat
+from statistics import median
 
 from savl.media.contrast import enhanced, exposure
 from savl.media.difference import difference
@@ -30,17 +32,24 @@ _BLANK = 0.2
 """A frame with less than this share of the greatest contrast nearby shows no scene."""
 _LIGHTING = 0.7
 """A step is one of lighting if the mean brightness moves by this share of its change."""
+_RETURNED = 0.25
+"""Light has returned once it is within this share of such a step."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Glimpse:
     """What is remembered of a frame. Its change and brightening are from the frame before."""
 
+    number: int
     thumbnail: Thumbnail
     brightness: float
     contrast: float
     change: float
     brightening: float
+
+    @property
+    def is_relit(self) -> bool:
+        return abs(self.brightening) > _LIGHTING * self.change
 
 
 def mark_cuts(frames: Iterable[Frame]) -> Iterator[tuple[Frame, bool]]:
@@ -81,7 +90,7 @@ def _mark_unbroken(frames: Iterable[Frame]) -> Iterator[tuple[Frame, bool]]:
 
 def _glimpses(frames: Iterable[Frame]) -> Iterator[tuple[Frame, _Glimpse]]:
     last = None
-    for frame in frames:
+    for number, frame in enumerate(frames):
         thumbnail = frame.thumbnail()
         brightness, contrast = exposure(thumbnail)
         change = brightening = 0.0
@@ -89,7 +98,7 @@ def _glimpses(frames: Iterable[Frame]) -> Iterator[tuple[Frame, _Glimpse]]:
             before, after, gain = enhanced(last.thumbnail, thumbnail)
             change = difference(before, after) / gain
             brightening = brightness - last.brightness
-        last = _Glimpse(thumbnail, brightness, contrast, change, brightening)
+        last = _Glimpse(number, thumbnail, brightness, contrast, change, brightening)
         yield frame, last
 
 
@@ -111,19 +120,44 @@ def _changes_without_flashes(side: Sequence[_Glimpse]) -> list[float]:
     steps = [glimpse.brightening for glimpse in side]
     rise, fall = sum(s for s in steps if s > 0), -sum(s for s in steps if s < 0)
     is_flash = min(rise, fall) > max(rise, fall) / 2
-    return [0 if is_flash and abs(g.brightening) > _LIGHTING * g.change else g.change for g in side]
+    return [0 if is_flash and glimpse.is_relit else glimpse.change for glimpse in side]
 
 
 def _is_new(past: Sequence[_Glimpse], coming: Sequence[_Glimpse]) -> bool:
     """Each side is in order of nearness, and what is coming begins with the present."""
     least_contrast = _BLANK * max(glimpse.contrast for glimpse in (*past, *coming))
 
-    def nearest(side: Sequence[_Glimpse], count: int) -> list[Thumbnail]:
-        pictured = [glimpse for glimpse in side if glimpse.contrast >= least_contrast]
-        return [glimpse.thumbnail for glimpse in (pictured or side)[:count]]
+    def nearest(side: Sequence[_Glimpse], count: int) -> Sequence[_Glimpse]:
+        return ([glimpse for glimpse in side if glimpse.contrast >= least_contrast] or side)[:count]
 
     old, new = nearest(past, NEIGHBOURS), nearest(coming, NEIGHBOURS + 1)
+    if _is_flash_amid_movement(old, coming[0], new):
+        return False
+    return all(is_another_scene(one.thumbnail, other.thumbnail) for one, other in _pairs(old, new))
+
+
+def _pairs(old: Sequence[_Glimpse], new: Sequence[_Glimpse]) -> Iterator[tuple[_Glimpse, _Glimpse]]:
+    """Those that are worth comparing, of all that lie on opposite sides."""
+    yield from zip(old, repeat(new[0]))
+    yield from zip(repeat(old[0]), new[1:])
     # In the midst of a flash, the frames that are most alike are those on either side of it.
-    likest = divmod(int(likeness(old, new).argmax()), len(new))
-    pairs = [*((n, 0) for n in range(len(old))), *((0, n) for n in range(len(new))), likest]
-    return all(is_another_scene(old[i], new[j]) for i, j in dict.fromkeys(pairs))
+    alike = likeness([each.thumbnail for each in old], [each.thumbnail for each in new])
+    back, forward = divmod(int(alike.argmax()), len(new))
+    if back and forward:
+        yield old[back], new[forward]
+
+
+def _is_flash_amid_movement(
+    old: Sequence[_Glimpse], present: _Glimpse, new: Sequence[_Glimpse]
+) -> bool:
+    """Whether the light returns, on a picture that has changed no faster than it was changing."""
+    movement = [glimpse.change for glimpse in (*old, *new) if not glimpse.is_relit]
+    if not (present.is_relit and movement):
+        return False
+    # Differences grow ever more slowly as frames get further apart.
+    return any(
+        difference(one.thumbnail, other.thumbnail)
+        < _PROMINENCE * median(movement) * math.sqrt(other.number - one.number)
+        for one, other in product(old, new)
+        if abs(other.brightness - one.brightness) < _RETURNED * abs(present.brightening)
+    )

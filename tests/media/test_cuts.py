@@ -96,6 +96,12 @@ def test_a_flash_that_a_rolling_shutter_splits_between_two_frames_is_no_cut():
     assert cuts_in(frames_of(flashed(two_shots(), pattern, MIDDLE))) == [LENGTH]
 
 
+def test_a_flash_is_no_cut_where_the_picture_soon_changes_beyond_recognition():
+    turns = (cv2.getRotationMatrix2D((WIDTH / 2, HEIGHT), 7 * n, 1) for n in range(LENGTH))
+    spinning = (cv2.warpAffine(SCENES[0], turn, SIZE, borderMode=cv2.BORDER_WRAP) for turn in turns)
+    assert cuts_in(frames_of(flashed(spinning, [(0, 255)] * 4, MIDDLE))) == []
+
+
 @pytest.mark.parametrize("offset", [-3, -2, 1, 2])
 def test_a_flash_beside_a_cut_does_not_hide_it(offset):
     assert cuts_in(frames_of(flashed(two_shots(), [(1, 130)], LENGTH + offset))) == [LENGTH]
