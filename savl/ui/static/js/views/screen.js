@@ -10,6 +10,7 @@ export class Screen extends Emitter {
   #canvas = byId("picture");
   #context = this.#canvas.getContext("2d", { alpha: false });
   #box = this.#canvas.getBoundingClientRect();
+  #drawn = null;
 
   constructor() {
     super();
@@ -19,16 +20,21 @@ export class Screen extends Emitter {
     }).observe(this.#canvas);
   }
 
-  /** The longest side, in the display's own pixels, at which a source fits. */
-  sideFor({ width, height }) {
-    const scale = Math.min(this.#box.width / width, this.#box.height / height) * devicePixelRatio;
-    return clamp(Math.round(Math.max(width, height) * scale), SMALLEST_SIDE, LARGEST_SIDE);
+  /** The longest side, in the display's own pixels, that fits a source or its latest picture. */
+  sideFor(source) {
+    const side = Math.max(this.#fitted(source), this.#fitted(this.#drawn ?? source));
+    return clamp(Math.round(side * devicePixelRatio), SMALLEST_SIDE, LARGEST_SIDE);
+  }
+
+  #fitted({ width, height }) {
+    return Math.max(width, height) * Math.min(this.#box.width / width, this.#box.height / height);
   }
 
   draw(bitmap) {
     const { width, height } = bitmap;
     if (this.#canvas.width !== width || this.#canvas.height !== height) {
-      Object.assign(this.#canvas, { width, height });
+      this.#drawn = { width, height };
+      Object.assign(this.#canvas, this.#drawn);
     }
     this.#context.drawImage(bitmap, 0, 0);
   }
