@@ -4,8 +4,11 @@ from functools import cache
 from typing import cast
 
 import av
-from av import VideoCodecContext, VideoFormat
+import numpy as np
+from av import VideoCodecContext, VideoFormat, VideoFrame
 from av.video.stream import VideoStream
+
+from savl.media.pictures import OPAQUE
 
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 """WebM keeps alpha beside each packet, where FFmpeg's own decoders do not look."""
@@ -31,3 +34,21 @@ def context_with_alpha(stream: VideoStream) -> VideoCodecContext:
 def has_alpha(pixel_format: str) -> bool:
     layout = VideoFormat(pixel_format)
     return layout.has_palette or any(component.is_alpha for component in layout.components)
+
+
+def may_pad_pixels(stream: VideoStream) -> bool:
+    """Whether the fourth byte of each pixel may be padding, as it can be in an uncompressed AVI."""
+    context = stream.codec_context
+    return (stream.container.format.name, context.name, context.pix_fmt) == (
+        "avi",
+        "rawvideo",
+        "bgra",
+    )
+
+
+def make_padding_opaque(picture: VideoFrame) -> None:
+    """FFmpeg calls that byte alpha, so one that is never set would hide the whole picture."""
+    picture.make_writable()
+    alpha = np.asarray(picture.to_ndarray(copy=False))[..., -1]
+    if not alpha.any():
+        alpha[:] = OPAQUE

@@ -1,6 +1,5 @@
 """Each decoded picture's crop and geometry, from what its container and its bitstream say."""
 
-import math
 import struct
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,13 +9,12 @@ from av import VideoCodecContext, VideoFrame
 from av.sidedata.sidedata import Type
 from av.video.stream import VideoStream
 
+from savl.media.alpha import make_padding_opaque, may_pad_pixels
 from savl.media.geometry import Geometry
 from savl.media.limits import MAX_VIDEO_SIDE
 from savl.media.rates import exact
 
 _CROP = struct.Struct("<4I")
-_ROUNDING = 0.005
-"""A container that states a display size in whole pixels is this near the aspect that it means."""
 
 
 @dataclass(frozen=True)
@@ -25,30 +23,36 @@ class ContainerFraming:
 
     Attributes:
         size: The stored size that it describes.
-        pixel_aspect: None unless it overrules the bitstream. One that only repeats how the
-            bitstream begins must not hide a later change.
+        pixel_aspect: None unless it overrules the bitstream.
+        overruled: The pixel aspect that the bitstream begins with, if any. A later one stands.
         matrix: FFmpeg's display matrix.
         crop: The pixels hidden at the top, bottom, left and right.
+        may_pad_pixels: Whether what passes for alpha may be padding.
     """
 
     size: tuple[int, int] = (0, 0)
     pixel_aspect: Fraction | None = None
+    overruled: Fraction | None = None
     matrix: bytes | None = None
     crop: tuple[int, ...] | None = None
+    may_pad_pixels: bool = False
 
     @classmethod
     def of(cls, stream: VideoStream) -> Self:
         """Read it before the stream is decoded, which changes its codec context."""
         context = stream.codec_context
-        aspect = exact(stream.sample_aspect_ratio) or Fraction(1)
-        repeats = math.isclose(aspect, exact(context.sample_aspect_ratio) or 1, rel_tol=_ROUNDING)
+        stated, coded = exact(stream.sample_aspect_ratio), exact(context.sample_aspect_ratio)
+        # Bare DV has no container, but FFmpeg gives it the aspect of the last frame that it read.
+        overrules = stated != (coded or 1) and stream.container.format.name != "dv"
         side_data = context.coded_side_data
         crop = side_data.get("frame_cropping")
         return cls(
             (context.width, context.height),
-            None if repeats else aspect,
+            stated if overrules else None,
+            coded,
             side_data.get("display_matrix"),
             _CROP.unpack(crop) if crop else None,
+            may_pad_pixels(stream),
         )
 
 
@@ -71,6 +75,8 @@ class Framer:
         size = picture.width, picture.height
         if self._container.crop and size == self._container.size:
             _crop(picture, *self._container.crop)
+        if self._container.may_pad_pixels:
+            make_padding_opaque(picture)
         if restates := picture.key_frame or size != self._size:
             self._size, self._pixel_aspect = size, self._stated_aspect(size)
         matrix = _display_matrix(picture) or self._container.matrix
@@ -83,8 +89,10 @@ class Framer:
     def _stated_aspect(self, size: tuple[int, int]) -> Fraction:
         """PyAV gives only the decoder's, which is a few pictures ahead except at a key frame."""
         coded = exact(self._context.sample_aspect_ratio)
-        if self._container.pixel_aspect and (size == self._container.size or not coded):
-            return self._container.pixel_aspect
+        container = self._container
+        is_as_described = size == container.size and container.overruled in (coded, None)
+        if container.pixel_aspect and (is_as_described or not coded):
+            return container.pixel_aspect
         # A file is checked against the limits only as it begins.
         return coded if coded and size[0] * coded <= MAX_VIDEO_SIDE else Fraction(1)
 

@@ -82,6 +82,12 @@ def test_a_change_of_hidden_colour_is_no_cut_and_a_change_of_alpha_is(tmp_path):
         assert [frame.time * RATE for frame, cut in mark_cuts(source.frames()) if cut] == [24]
 
 
+def test_the_unused_byte_of_a_32_bit_avi_hides_nothing(tmp_path):
+    padded = np.full((HEIGHT, WIDTH, 4), (*ORANGE, 0), np.uint8)
+    with FileSource(filmed(tmp_path / "a.avi", "rawvideo", "bgra", [padded] * 2)) as source:
+        assert (source.frame_at(Fraction(0)).picture() == ORANGE).all()
+
+
 def test_a_palette_is_shown_over_black(tmp_path):
     palette = np.zeros((256, 4), np.uint8)
     palette[:3] = [(alpha, *ORANGE) for alpha in (255, 128, 0)]
