@@ -5,9 +5,9 @@ from contextlib import suppress
 from fractions import Fraction
 
 from savl.media.damage import SHORTEST_LOSS
+from savl.project.checking import checked_time
 from savl.project.database import GARBLED, Database
 from savl.project.features import CHUNK_SECONDS, DISCARDED, KEY_FRAMES, leave_word
-from savl.project.packing import checked_time
 from savl.project.sources import Clip
 
 type Span = tuple[Fraction, Fraction]

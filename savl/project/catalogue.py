@@ -11,11 +11,11 @@ from savl.errors import SavlError, StorageError
 from savl.media.content import content_id
 from savl.project.albums import AlbumIndex, changed_chunks
 from savl.project.analysis import Analysis, Span
+from savl.project.checking import checked_time
 from savl.project.database import GARBLED, DamagedError, Database
 from savl.project.entries import Entry
 from savl.project.found import check_found, checksum, pack_found, unpack_found
 from savl.project.matching import Match, match
-from savl.project.packing import checked_time
 from savl.project.source_rows import packed, unpacked
 from savl.project.sources import Clip, is_same_place
 from savl.shares import check_trusted, trust

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
-from typing import Annotated, cast
+from typing import Annotated, Any, NamedTuple, cast
 
 import numpy as np
 from pydantic import Field, TypeAdapter, ValidationError
@@ -22,15 +22,15 @@ from savl.errors import SavlError
 from savl.media.limits import MAX_HOURS
 from savl.media.pictures import from_jpeg
 from savl.presets import MAX_EVERY
+from savl.project.checking import are_in_order, checked_time, seconds_in
 from savl.project.database import GARBLED, Database
 from savl.project.packing import (
     DamagedVectorsError,
     PackedTimes,
-    checked_time,
-    checked_times,
     halved,
     pack_times,
     pack_vectors,
+    unpack_time,
     unpack_vectors,
 )
 from savl.recognisers import Recogniser
@@ -44,9 +44,10 @@ DISCARDED = "discarded"
 _LONGEST_EMPTY_BLOB = 13
 """A Zstandard frame with no vectors in it."""
 _NUMBER = "iif(typeof(number) = 'integer', number, -1)"
-_CHUNK_COLUMNS = (
-    "CAST(every AS BLOB), CAST(read_until AS BLOB), CAST(cuts AS BLOB), CAST(times AS BLOB)"
+_TIME_COLUMNS = ", ".join(
+    f"CAST(ifnull({column}, '?') AS BLOB)" for column in ("read_until", "cuts", "times")
 )
+_ONE_CHUNK = "source = ? AND number = ?"
 _EXAMPLES_A_PAGE = 256
 _SECONDS_IN_AN_HOUR = 3600
 _RelativePath = Annotated[str, Field(pattern=r"^[^/\\]")]
@@ -103,6 +104,16 @@ class StillsChoice:
     stills: list[Still]
 
 
+class _Stored(NamedTuple):
+    """A row of `chunks`."""
+
+    number: int
+    chunk: Chunk | None
+    """As much of it as is sound and of use."""
+    is_damaged: bool
+    is_discarded: bool
+
+
 class Features:
     """Damaged rows are never returned. They are discarded as they are met, to be made again."""
 
@@ -123,23 +134,13 @@ class Features:
 
     def chunks(self, source: str) -> list[Chunk]:
         """Another extractor's chunks have no samples, but keep the cuts that entries rest on."""
-        rows = self._database.derived_rows(
-            f"SELECT {_NUMBER}, fingerprint = ?, fingerprint = ?, "
-            f"length(vectors) > ?, {_CHUNK_COLUMNS} FROM chunks WHERE source = ? ORDER BY number",
-            *(self.fingerprint, DISCARDED, _LONGEST_EMPTY_BLOB, source),
-        )
-        chunks, has_discarded = [], False
-        for number, is_own, is_discarded, has_vectors, every, until, cuts, times in rows:
-            chunk = _cuts_alone(number, until, cuts)
-            sampled = chunk and is_own and _sampled(chunk, every, times, has_vectors)
-            if is_damaged := chunk is None or (is_own and not sampled):
-                chunk = chunk if chunk and chunk.read_until > chunk.start else None
-                self.discard(source, number, keep_cuts=chunk is not None)
-            has_discarded |= is_damaged or is_discarded
-            if chunk and (sampled or not _are_guesses(every)):
-                chunks.append(sampled or chunk)
+        stored = self._stored("source = ?", source)
+        for each in stored:
+            if each.is_damaged:
+                self.discard(source, each.number, keep_cuts=each.chunk is not None)
+        has_discarded = any(each.is_damaged or each.is_discarded for each in stored)
         (self.discarded.add if has_discarded else self.discarded.discard)(source)
-        return chunks
+        return [each.chunk for each in stored if each.chunk]
 
     def vectors(self, source: str, chunk: Chunk) -> Floats:
         """One row for each of the chunk's sample times.
@@ -158,17 +159,17 @@ class Features:
         ):
             if times == pack_times(chunk.times).encode():
                 return unpack_vectors(packed, len(chunk.times), self._width)
-            with suppress(*GARBLED):
-                stored = checked_times(times, *_bounds(chunk.number))
-                return unpack_vectors(packed, len(stored), self._width)[stand_ins(chunk, stored)]
+            for _, now, *_ in self._stored(_ONE_CHUNK, source, chunk.number):
+                if now and now.times:
+                    vectors = unpack_vectors(packed, len(now.times), self._width)
+                    return vectors[stand_ins(chunk, now.times)]
         self._check_current()
         raise DamagedVectorsError
 
     def with_first_cuts(self, source: str, chunk: Chunk) -> Chunk:
         """A chunk with any cuts that were found there before, since taps rest on those."""
-        query = f"SELECT {_CHUNK_COLUMNS} FROM chunks WHERE source = ? AND number = ?"
-        for every, until, cuts, _ in self._database.derived_rows(query, source, chunk.number):
-            if not _are_guesses(every) and (was := _cuts_alone(chunk.number, until, cuts)):
+        for _, was, *_ in self._stored(_ONE_CHUNK, source, chunk.number):
+            if was and not was.is_quick:
                 later = (cut for cut in chunk.cuts if cut >= was.read_until)
                 return replace(chunk, cuts=(*was.cuts, *later))
         return chunk
@@ -297,6 +298,16 @@ class Features:
         if self._database.rows("SELECT fingerprint FROM recogniser") != [(self.fingerprint,)]:
             raise SavlError("The project has been converted to another recogniser. Open it again.")
 
+    def _stored(self, condition: str, *values: object) -> list[_Stored]:
+        rows = self._database.derived_rows(
+            f"SELECT {_NUMBER}, {_TIME_COLUMNS}, "
+            f"iif(typeof(every) = 'integer' AND every BETWEEN ? AND ?, every, NULL), "
+            f"length(vectors) > ?, fingerprint = ?, fingerprint = ? "
+            f"FROM chunks WHERE {condition} ORDER BY number",
+            *(KEY_FRAMES, MAX_EVERY, _LONGEST_EMPTY_BLOB, self.fingerprint, DISCARDED, *values),
+        )
+        return list(_checked(rows)) if rows else []
+
     def _examples(
         self, condition: str, *values: object
     ) -> Iterator[tuple[str, Fraction, bool, bytes]]:
@@ -348,33 +359,26 @@ def leave_word(database: Database, source: str) -> None:
     database.rows(statement, source, number, DISCARDED, KEY_FRAMES)
 
 
-def _bounds(number: int) -> tuple[int, int]:
-    """The first picture may begin a little before 0."""
-    return number * CHUNK_SECONDS if number else -1, (number + 1) * CHUNK_SECONDS
-
-
-def _are_guesses(every: bytes) -> bool:
-    return every == b"%d" % KEY_FRAMES
-
-
-def _cuts_alone(number: int, read_until: bytes, cuts: bytes) -> Chunk | None:
-    """A stored chunk without its samples, or None if it is damaged."""
-    start, end = _bounds(number)
-    with suppress(*GARBLED):
-        until = checked_time(read_until)
-        if number >= 0 and 0 <= (seconds := float(until)) <= end:
-            return Chunk(number, None, until, checked_times(cuts, start, seconds), ())
-    return None
-
-
-def _sampled(chunk: Chunk, every: bytes, times: bytes, has_vectors: bool) -> Chunk | None:
-    """A stored chunk with its samples, or None if they are damaged."""
-    start, _ = _bounds(chunk.number)
-    with suppress(*GARBLED):
-        samples = checked_times(times, start, float(chunk.read_until))
-        if KEY_FRAMES <= int(every) <= MAX_EVERY and bool(samples) == has_vectors:
-            return Chunk(chunk.number, int(every), chunk.read_until, chunk.cuts, samples)
-    return None
+def _checked(rows: Sequence[tuple[Any, ...]]) -> Iterator[_Stored]:
+    numbers, untils, all_cuts, all_times, *_ = zip(*rows, strict=True)
+    starts, ends = np.array(numbers, float) * CHUNK_SECONDS, seconds_in(untils)
+    # The first picture may begin a little before 0.
+    earliest = np.where(starts, starts, -1)
+    have_cuts = (starts >= 0) & (ends >= 0) & (ends <= starts + CHUNK_SECONDS)
+    have_cuts &= are_in_order(all_cuts, earliest, ends)
+    have_times = are_in_order(all_times, earliest, ends)
+    for row, has_cuts, has_times in zip(rows, have_cuts.tolist(), have_times.tolist(), strict=True):
+        number, until, cuts, times, every, has_vectors, is_own, is_discarded = row
+        has_samples = has_times and every is not None and bool(times) == has_vectors
+        chunk, is_damaged = None, not has_cuts or (is_own and not has_samples)
+        if has_cuts:
+            read = unpack_time(until.decode()), PackedTimes(cuts.decode())
+            if is_own and has_samples:
+                chunk = Chunk(number, every, *read, PackedTimes(times.decode()))
+            # Guessed cuts go with their samples.
+            elif every != KEY_FRAMES and (read[0] > number * CHUNK_SECONDS or not is_damaged):
+                chunk = Chunk(number, None, *read, ())
+        yield _Stored(number, chunk, is_damaged, is_discarded)
 
 
 def _example_key(event: bytes, stored: bytes) -> tuple[str, Fraction] | None:

@@ -1,6 +1,5 @@
 """How vectors and times are written into columns."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -13,9 +12,6 @@ import zstandard
 from savl.arrays import Floats
 
 _HALF = np.dtype("<f2")
-_TIME = rb"-?\d{1,40}(?:/[1-9]\d{0,40})?"
-_ONE_TIME = re.compile(_TIME)
-_TIMES = re.compile(rb"(?:%b(?: %b)*)?" % (_TIME, _TIME))
 
 
 class DamagedVectorsError(Exception):
@@ -98,23 +94,6 @@ class PackedTimes(Sequence[Fraction]):
 
 def pack_times(times: Iterable[Fraction]) -> str:
     return times.text if isinstance(times, PackedTimes) else " ".join(map(str, times))
-
-
-def checked_times(stored: bytes, start: float, end: float) -> PackedTimes:
-    """Raises `ValueError` unless a column holds times in order, from `start` to `end`."""
-    if not _TIMES.fullmatch(stored):
-        raise ValueError(stored)
-    times = PackedTimes(stored.decode())
-    if (bounded := [start, *times.seconds(), end]) != sorted(bounded) and times:
-        raise ValueError(stored)
-    return times
-
-
-def checked_time(stored: bytes) -> Fraction:
-    """Raises `ValueError` unless a column holds one time."""
-    if not _ONE_TIME.fullmatch(stored):
-        raise ValueError(stored)
-    return unpack_time(stored.decode())
 
 
 def unpack_time(packed: str) -> Fraction:
