@@ -25,7 +25,6 @@ _FIELD_ORDERS: dict[int, FieldOrder] = {2: "upper", 3: "lower", 4: "upper", 5: "
 def with_metadata(info: MediaInfo, path: Path, video: VideoStream, first: VideoFrame) -> MediaInfo:
     """The facts that were measured, with those that the file and its first picture state."""
     reel = next(tags_named(video, *_REEL_TAGS), None)
-    info = with_orientation(info, Geometry.of(first, None))
     return replace(
         with_timecode(info, path, video, first),
         reel_name=reel and _printable(reel),
