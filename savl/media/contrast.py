@@ -5,6 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from savl.arrays import Floats
 from savl.media.frame import Thumbnail
 
 _ORDINARY, _LOW, _NONE = 32, 12, 1
@@ -30,7 +31,7 @@ class Enhanced(NamedTuple):
     gain: float
 
 
-def exposure(thumbnail: Thumbnail) -> Exposure:
+def exposure(thumbnail: Thumbnail | Floats) -> Exposure:
     mean, deviation = cv2.meanStdDev(thumbnail[0])
     return Exposure(mean.item(), deviation.item())
 
@@ -44,11 +45,18 @@ def enhanced(one: Thumbnail, other: Thumbnail) -> Enhanced:
     """If both lack contrast, they are rid of grain and then stretched alike."""
     if exposure(one).contrast >= _LOW or exposure(other).contrast >= _LOW:
         return Enhanced(one, other, 1)
-    pair = np.array([one, other], np.float32)
-    for planes in pair:
-        for plane, side in zip(planes, _GRAIN, strict=False):
-            cv2.blur(plane, (side, side), plane)
-    pair -= pair.mean(axis=(0, 2, 3), keepdims=True)
-    gain = gain_for(float(pair[:, 0].std(axis=(1, 2)).max()))
-    one, other = np.rint(pair * gain + _MIDDLE).clip(0, 255).astype(np.uint8)
-    return Enhanced(one, other, gain)
+    first, second = _smoothed(one), _smoothed(other)
+    gain = gain_for(max(exposure(first).contrast, exposure(second).contrast))
+    pair = np.empty((2, *one.shape), np.uint8)
+    for number, planes in enumerate(zip(first, second, strict=True)):
+        offset = _MIDDLE - gain * sum(cv2.mean(plane)[0] for plane in planes) / 2
+        for stretched, plane in zip(pair[:, number], planes, strict=True):
+            cv2.addWeighted(plane, gain, plane, 0, offset, stretched, cv2.CV_8U)
+    return Enhanced(pair[0], pair[1], gain)
+
+
+def _smoothed(thumbnail: Thumbnail) -> Floats:
+    smoothed = np.empty(thumbnail.shape, np.float32)
+    for plane, result, side in zip(thumbnail, smoothed, _GRAIN, strict=False):
+        cv2.boxFilter(plane, cv2.CV_32F, (side, side), result)
+    return smoothed

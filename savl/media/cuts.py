@@ -15,8 +15,7 @@ from statistics import median
 from savl.media.contrast import enhanced, exposure
 from savl.media.difference import difference
 from savl.media.frame import Frame, Thumbnail
-from savl.media.scenes import is_another_scene as is_another_scene
-from savl.media.scenes import likeness
+from savl.media.scenes import is_another_scene, likeness
 
 NEIGHBOURS = 4
 """Wide enough to see the next and the last new drawing of animation on fours."""
