@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import Self, cast
 
 import cv2
-from av import VideoFrame
 
 from savl.arrays import Picture
 
@@ -25,16 +24,6 @@ class Geometry:
     upside_down: bool = False
     pixel_aspect: Fraction = Fraction(1)
     """The width of a stored pixel over its height."""
-
-    @classmethod
-    def of(cls, decoded: VideoFrame, pixel_aspect: Fraction | None) -> Self:
-        matrix = decoded.side_data.get("DISPLAYMATRIX")
-        return cls.stated(
-            decoded.width,
-            decoded.height,
-            pixel_aspect or Fraction(1),
-            bytes(matrix) if matrix else None,
-        )
 
     @classmethod
     def stated(cls, width: int, height: int, pixel_aspect: Fraction, matrix: bytes | None) -> Self:
