@@ -110,8 +110,14 @@ class _Draft:
                 yield self._entry(tag, span, id_)
 
     def _span_of(self, press: Yes) -> Span:
-        survey, _, frame = self._setting
-        time = press.tag.time
+        survey, gaps, frame = self._setting
+        time, reach = press.tag.time, REACTION_TIME if press.hold else press.tag.reach
+        for lost, regained in gaps:
+            # A crash kept its frame from the disk, so it counts for the last that got there.
+            if lost <= time < min(regained, lost + reach):
+                if press.hold:
+                    return Span(lost - frame, max(press.hold.until, lost))
+                return Span(max(shot_around(survey, lost - frame, reach).start, time - reach), lost)
         if press.hold:
             start = shot_around(survey, time, REACTION_TIME + frame).start
             start, end = start if time - start <= REACTION_TIME else time, press.hold.until

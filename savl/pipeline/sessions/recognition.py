@@ -74,7 +74,16 @@ class Recognition:
         return list(dict.fromkeys(filter(None, every)))
 
     def include(self, source: str) -> None:
-        self._sources = [*self._sources, source]
+        """Take in a source, or start afresh on one whose recording has been resumed."""
+        self._sources = list(dict.fromkeys([*self._sources, source]))
+        self._scoreboards.pop(source, None)
+        if source in self._followers:
+            self._followers[source].wake()
+        elif self._logbook.footage(source).clip.live:
+            follower = Worker("Live analysis", partial(self._follow, source), self._on_change)
+            follower.start()
+            self._followers = self._followers | {source: follower}
+            self._workers = [follower, *self._workers]
         self._analyst.wake()
 
     def journal_changed(self) -> None:
