@@ -1,7 +1,11 @@
 // Sends keys and buttons to categories and to named actions.
 
 import { ACTIONS } from "./actions.js";
-import { caps, characters, chords } from "./keys.js";
+import { characters, chords } from "./keys.js";
+import { PAGE_KEY } from "./state/key-pages.js";
+
+const MODIFIERS = ["Shift", "Alt", "AltGraph", "Control", "Meta", "CapsLock"];
+const isLetterOrDigit = (key) => /[\p{L}\p{N}]/u.test(key);
 
 const BINDINGS = Object.values(ACTIONS).flatMap((action) =>
   action.keys.map((chord) => ({ chord, action })),
@@ -19,28 +23,39 @@ function bindingFor(event, parts) {
 }
 
 export function bindKeyboard(parts) {
-  const { project, tagger } = parts;
+  const { pages, tagger } = parts;
   /** The category under each physical key that is down: its character may change before it rises. */
   const down = new Map();
 
   addEventListener("keydown", (event) => {
-    if (belongsElsewhere(event)) return;
-    const category = !event.ctrlKey && !event.metaKey && project.withKey(characters(event));
+    if (belongsElsewhere(event) || MODIFIERS.includes(event.key)) return;
+    const keys = event.ctrlKey || event.metaKey ? [] : characters(event);
+    const category = pages.find(keys);
     const { action, chord } = bindingFor(event, parts);
+    if (!category && !action && keys.includes(PAGE_KEY)) {
+      if (!event.repeat) pages.turn();
+      return event.preventDefault();
+    }
+    // After a full stop, a key that no category has is a slip, and Escape is a change of mind.
+    const isDropped = pages.prefix && (keys.some(isLetterOrDigit) || event.key === "Escape");
+    if (!event.repeat) pages.reset();
     if (!category && !action) return;
     event.preventDefault();
-    if (!category) {
-      if (action.repeat || !event.repeat) action.run(parts, chord);
-    } else if (!event.repeat) {
+    if (event.repeat && (category || !action.repeat)) return;
+    if (category) {
       down.set(event.code, category.id);
       tagger.press(category.id, event);
-    }
+    } else if (!isDropped) action.run(parts, chord);
   });
   addEventListener("keyup", ({ code }) => {
     tagger.release(down.get(code));
     down.delete(code);
   });
-  addEventListener("blur", () => tagger.releaseAll());
+  addEventListener("blur", () => {
+    tagger.releaseAll();
+    pages.reset();
+  });
+  addEventListener("pointerdown", () => pages.reset());
 }
 
 export function bindButtons(parts) {
@@ -51,8 +66,7 @@ export function bindButtons(parts) {
     document.activeElement.blur();
   });
   for (const button of document.querySelectorAll("[data-action]")) {
-    const { label, keys, run } = ACTIONS[button.dataset.action];
-    button.title = `${label} (${caps(keys[0]).join(" ")})`;
+    const { label, run } = ACTIONS[button.dataset.action];
     if (!button.textContent.trim()) button.ariaLabel ??= label;
     button.addEventListener("click", () => run(parts));
   }

@@ -8,6 +8,8 @@ const CAPS = {
   ArrowDown: "↓",
 };
 
+const FULL_STOP_CODE = 190;
+
 const isCharacter = (key) => [...key].length === 1;
 
 /** The characters that a press may stand for, likeliest first, regardless of Shift and Alt. */
@@ -18,7 +20,8 @@ export function characters({ key, code, keyCode }) {
   // Only `keyCode` gives the layout's own Latin letter under Cyrillic, or under a Mac's Option key.
   const latin = String.fromCharCode(keyCode).match(/^[A-Z]$/)?.[0];
   const underAccent = key === "Dead" ? code.match(/^Key([A-Z])$/)?.[1] : null;
-  return [typed, digit, (latin ?? underAccent)?.toLowerCase()].filter(Boolean);
+  const stop = keyCode === FULL_STOP_CODE ? "." : null;
+  return [typed, digit, (latin ?? underAccent)?.toLowerCase(), stop].filter(Boolean);
 }
 
 /** The same press as the table of actions would write it. */
@@ -38,3 +41,6 @@ export function caps(chord) {
     .split(/\+(?=.)/)
     .map((key) => CAPS[key] ?? (isCharacter(key) ? key.toUpperCase() : key));
 }
+
+/** A chord in running text: "Ctrl+Z". */
+export const spell = (chord) => caps(chord).join("+");

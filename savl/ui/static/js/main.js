@@ -6,6 +6,7 @@ import { Outbox } from "./server/outbox.js";
 import { requestJson } from "./server/requests.js";
 import { Soundtrack } from "./server/soundtrack.js";
 import { Channels } from "./state/channels.js";
+import { KeyPages } from "./state/key-pages.js";
 import { Organising } from "./state/organising.js";
 import { Player } from "./state/player.js";
 import { preferences } from "./state/preferences.js";
@@ -15,7 +16,6 @@ import { Steps } from "./state/steps.js";
 import { Tagger } from "./state/tagger.js";
 import { reportWatching } from "./state/watching.js";
 import { Bin } from "./views/bin.js";
-import { showCategories } from "./views/categories.js";
 import { CategoryEditor } from "./views/category-editor.js";
 import { EntryEditor } from "./views/entry-editor.js";
 import { Exporter } from "./views/exporter.js";
@@ -23,21 +23,28 @@ import { showFeed } from "./views/feed.js";
 import { showFeedback } from "./views/feedback.js";
 import { GoTo } from "./views/go-to.js";
 import { Help } from "./views/help.js";
+import { Keypad } from "./views/keypad.js";
 import { LogList } from "./views/log-list.js";
 import { Loudspeaker } from "./views/loudspeaker.js";
 import { Meters } from "./views/meters.js";
 import { NoteEditor } from "./views/note-editor.js";
 import { warn } from "./views/notices.js";
 import { Organiser } from "./views/organiser/organiser.js";
+import { Panel } from "./views/panels.js";
+import { showReversals } from "./views/reversals.js";
 import { showReview } from "./views/review.js";
 import { Screen } from "./views/screen.js";
 import { Search } from "./views/search.js";
 import { Settings } from "./views/settings.js";
+import { showShortcuts } from "./views/shortcuts.js";
 import { Sources } from "./views/sources.js";
 import { showStatus } from "./views/status.js";
 import { Tabs } from "./views/tabs.js";
 import { Timeline } from "./views/timeline.js";
 import { showTransport } from "./views/transport.js";
+
+// Before anything measures the room that they leave.
+const [, logPanel] = ["keypad", "log", "timeline"].map((name) => new Panel(name));
 
 function start({ sources, formats, limits, warnings }) {
   const control = new Link("control");
@@ -68,6 +75,7 @@ function start({ sources, formats, limits, warnings }) {
     loudspeaker,
     notes,
     tabs,
+    pages: new KeyPages(project),
     bin: new Bin({ ...models, sources: switcher }),
     editor: new CategoryEditor(models, limits),
     exporter: new Exporter(models, formats),
@@ -78,14 +86,16 @@ function start({ sources, formats, limits, warnings }) {
     search: new Search({ ...models, sources: switcher, tabs }, limits),
     settings: new Settings({ ...models, loudspeaker }, limits),
     sources: switcher,
-    timeline: new Timeline(models),
+    timeline: new Timeline({ ...models, entryEditor }),
   };
+  parts.keypad = new Keypad(parts);
   parts.organiser = new Organiser({ ...parts, organising }, limits);
   for (const show of [
-    showCategories,
     showFeed,
     showFeedback,
+    showReversals,
     showReview,
+    showShortcuts,
     showStatus,
     showTransport,
   ]) {
@@ -96,6 +106,7 @@ function start({ sources, formats, limits, warnings }) {
   bindButtons(parts);
 
   outbox.on("refusal", (reason) => warn(`Not saved. ${reason}`));
+  tabs.on("change", () => logPanel.unfold());
   player.on("problem", warn);
   for (const warning of warnings) warn(warning);
   for (const link of [control, sound]) link.on("problem", ({ problem }) => warn(problem));

@@ -12,6 +12,10 @@ export const preferences = {
   muted: remembered("muted", false),
   volume: remembered("volume", 1),
   channels: remembered("channels", []),
+  /** By layout and panel: whether it is folded, and its share of the console. */
+  panels: remembered("panels", {}),
+  /** The shortcuts that the operator has been told are taken. */
+  takenKeys: remembered("takenKeys", []),
 };
 
 export function savePreferences(changes) {

@@ -1,5 +1,8 @@
 import { counted, instantiate, setText } from "../dom.js";
 import { activityOf, evidenceOf, needsOf, percent } from "./standing.js";
+import { bindTagButton } from "./tag-button.js";
+
+export { bindTagButton };
 
 const FLASH = [[{ opacity: 0.45 }, { opacity: 0 }], { duration: 300, easing: "ease-out" }];
 const PHASES = { bootstrapping: "Bootstrapping", updating: "Updating", manual: "Never learnt" };
@@ -9,37 +12,38 @@ export class CategoryCard {
   #parts = instantiate("card");
   root = this.#parts.root;
 
-  constructor(id, { tagger, editor }) {
+  constructor(id, { tagger, editor }, keypad) {
+    this.id = id;
     const { tag, deny, latch, edit } = this.#parts;
-    bindTagButton(tag, id, tagger);
+    bindTagButton(tag, id, keypad);
     deny.addEventListener("click", () => tagger.deny(id));
     latch.addEventListener("click", () => tagger.press(id, { altKey: true }));
     edit.addEventListener("click", () => editor.open(id));
   }
 
-  describe(category) {
-    const { name, key, description, colour, manual, phase, activity, tags, sense } = category;
+  describe(categories) {
+    const category = categories.get(this.id);
+    const { name, description, colour, lineage, manual, phase, activity, tags, sense } = category;
+    const key = category.keystrokes.toUpperCase();
     const parts = this.#parts;
-    parts.card.style.setProperty("--colour", colour);
-    parts.root.style.setProperty("--depth", category.lineage.length - 1);
-    parts.card.dataset.activity = manual ? "manual" : activity;
+    parts.root.style.setProperty("--colour", colour);
+    const isParent = categories.values().some(({ parent }) => parent === this.id);
+    parts.root.toggleAttribute("data-parent", isParent);
+    parts.root.dataset.activity = manual ? "manual" : activity;
     setText(parts.name, name);
-    setText(parts.key, key?.toUpperCase() ?? "·");
+    setText(parts.key, key);
     setText(parts.activity, activityOf(category));
     setText(parts.phase, [PHASES[phase], ...(tags ? [counted(tags, "tag")] : [])].join(" · "));
     setText(parts.needs, needsOf(category));
     setText(parts.evidence, evidenceOf(category));
     setText(parts.sense, sense ? `Stills: ${sense}` : "");
-    // A crowded card has no room for these.
-    const lines = [
-      parts.name,
-      parts.activity,
-      parts.needs,
-      parts.evidence,
-      parts.phase,
-      parts.sense,
-    ];
-    parts.card.title = [...lines.map((line) => line.textContent), description]
+    // A key has no room for these.
+    const path = lineage
+      .map((id) => categories.get(id).name)
+      .reverse()
+      .join(" › ");
+    const lines = [parts.activity, parts.needs, parts.evidence, parts.phase, parts.sense];
+    parts.root.title = [path, ...lines.map((line) => line.textContent), description]
       .filter(Boolean)
       .join("\n");
     for (const [part, verb] of Object.entries({
@@ -50,6 +54,8 @@ export class CategoryCard {
     })) {
       parts[part].ariaLabel = `${verb} ${name}`;
     }
+    parts.deny.title = `Not here (${modified(key, "Shift")})`;
+    parts.latch.title = `Latch (${modified(key, "Alt")})`;
     placeMark(parts.suggests, category.suggests_from, "Suggests");
     placeMark(parts.logs, category.logs_from, "Logs");
   }
@@ -64,8 +70,8 @@ export class CategoryCard {
   showPresence(origin, press) {
     const presence = press ? "open" : (origin ?? "absent");
     const latched = String(Boolean(press?.latched));
-    const { card, latch } = this.#parts;
-    if (card.dataset.presence !== presence) card.dataset.presence = presence;
+    const { root, latch } = this.#parts;
+    if (root.dataset.presence !== presence) root.dataset.presence = presence;
     if (latch.ariaPressed !== latched) latch.ariaPressed = latched;
   }
 
@@ -74,22 +80,9 @@ export class CategoryCard {
   }
 }
 
-/** A button that does what a category's key does, for as long as it is held. */
-export function bindTagButton(tag, id, tagger) {
-  tag.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
-    tag.setPointerCapture(event.pointerId);
-    tagger.press(id, event);
-  });
-  tag.addEventListener("lostpointercapture", () => tagger.release(id));
-  tag.addEventListener("contextmenu", (event) => event.preventDefault());
-  tag.addEventListener("click", (event) => {
-    // A click with no pointer behind it comes from Enter or from assistive technology.
-    if (event.detail !== 0) return;
-    tagger.press(id, event);
-    tagger.release(id);
-  });
-}
+/** A modifier goes with the last key of a sequence: ". Shift+Q". */
+const modified = (keys, modifier) =>
+  [...keys].with(-1, `${modifier}+${[...keys].at(-1)}`).join(" ");
 
 function placeMark(mark, confidence, verb) {
   mark.hidden = confidence === null;

@@ -1,6 +1,7 @@
 import { GROUPS } from "../actions.js";
 import { byId, element } from "../dom.js";
 import { caps } from "../keys.js";
+import { chordsLeft } from "./shortcuts.js";
 
 /** Lists the keys, leaving out those that a category has taken. */
 export class Help {
@@ -19,10 +20,10 @@ export class Help {
     byId("help").showModal();
   }
 
-  #row({ label, keys }) {
-    const chords = keys
-      .filter((chord) => !this.#project.withKey([chord]))
-      .map((chord) => element("span", {}, ...caps(chord).map((cap) => element("kbd", {}, cap))));
-    return element("div", {}, element("dt", {}, label), element("dd", {}, ...chords));
+  #row(action) {
+    const chords = chordsLeft(action, this.#project).map((chord) =>
+      element("span", {}, ...caps(chord).map((cap) => element("kbd", {}, cap))),
+    );
+    return element("div", {}, element("dt", {}, action.label), element("dd", {}, ...chords));
   }
 }
