@@ -80,7 +80,8 @@ def test_a_camera_is_encoded_with_its_sound(tmp_path):
         until(lambda: feed.status().ended)
     with av.open(*files(feed.tape)) as recording:
         video, sound = recording.streams.video[0], recording.streams.audio[0]
-        assert (video.name, video.frames, video.width, video.height) == ("h264", 60, 322, 182)
+        size = video.codec_context.width, video.codec_context.height
+        assert (video.name, video.frames, size) == ("h264", 60, (322, 182))
         assert sound.name == "aac"
         assert seconds_heard(recording, sound) == pytest.approx(2, abs=0.1)
 
