@@ -263,7 +263,7 @@ class Catalogue:
                 _, expected = self._scoring(source)
                 rows = self._database.rows(f"{query} ORDER BY rowid", source)
             if not expected:
-                check_found(rows, self.get(source))
+                check_found(rows, self.get(source), self._is_event)
             if expected in ("", checksum(rows)):
                 return unpack_found(rows)
         self.garbled.add(source)
@@ -310,6 +310,10 @@ class Catalogue:
             self.get(source).check_span(time := checked_time(stored), time)
             return time
         return None
+
+    def _is_event(self, id_: str) -> bool:
+        """A category's id is that of the event that added it."""
+        return bool(self._database.rows("SELECT 1 FROM events WHERE id = ?", id_))
 
     def _scoring(self, source: str) -> tuple[str, str]:
         """The revision and the checksum of a source's found entries. Either may be empty."""

@@ -32,7 +32,7 @@ def seconds_in(columns: Sequence[bytes]) -> Doubles:
 
 
 def are_in_order(columns: Sequence[bytes], starts: Doubles, ends: Doubles) -> Flags:
-    """Whether each column holds times that rise, and lie from its start to its end.
+    """Whether each column holds times that rise, and lie from its start up to its end.
 
     >>> are_in_order([b"0 1/2", b"1 1/2", b"3", b"x", b""], np.zeros(5), np.ones(5)).tolist()
     [True, False, False, False, True]
@@ -41,8 +41,8 @@ def are_in_order(columns: Sequence[bytes], starts: Doubles, ends: Doubles) -> Fl
     counts = [column.count(b" ") + 1 if column else 0 for column in legible]
     seconds = _seconds(list(filter(None, legible)))
     owners = np.repeat(np.arange(len(columns)), counts)
-    is_wrong = (seconds < starts[owners]) | (seconds > ends[owners])
-    is_wrong[1:] |= (np.diff(owners) == 0) & (np.diff(seconds) < 0)
+    is_wrong = (seconds < starts[owners]) | (seconds >= ends[owners])
+    is_wrong[1:] |= (np.diff(owners) == 0) & (np.diff(seconds) <= 0)
     sound = np.array([column is not None for column in legible], bool)
     sound[owners[is_wrong]] = False
     return sound

@@ -1,6 +1,6 @@
 """The recogniser's entries as they were last saved, which are not believed if they are damaged."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from xxhash import xxh3_64_hexdigest
 
@@ -23,12 +23,14 @@ def checksum(rows: Sequence[Row]) -> str:
     return xxh3_64_hexdigest("".join(map(ascii, rows)).encode())
 
 
-def check_found(rows: Sequence[Row], clip: Clip) -> None:
+def check_found(rows: Sequence[Row], clip: Clip, is_category: Callable[[str], object]) -> None:
     """Raise one of `GARBLED` unless rows that were saved without a checksum make sense."""
     for entry in unpack_found(rows):
         clip.check_span(entry.start, entry.end)
-        if not (isinstance(entry.category, str) and 0 <= entry.confidence <= 1):
+        if not (entry.start < entry.end and 0 <= entry.confidence <= 1):
             raise ValueError(entry)
+    if not all(map(is_category, {category for category, *_ in rows})):
+        raise ValueError(rows)
 
 
 def unpack_found(rows: Iterable[Row]) -> list[Entry]:

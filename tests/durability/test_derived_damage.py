@@ -21,6 +21,7 @@ HARMS = [
     *(f"UPDATE chunks SET read_until = {v}" for v in ("'soon'", "'1'", "'9999'")),
     *(f"UPDATE chunks SET vectors = {v}" for v in ("7", "x''", TOO_SHORT)),
     "UPDATE chunks SET times = times || ' 249/25' WHERE number = 0",
+    "UPDATE chunks SET cuts = '2 2 10' WHERE number = 0",
     "UPDATE chunks SET every = 'often'",
     "UPDATE chunks SET number = 'one' WHERE number = 1",
     "UPDATE chunks SET number = 77 WHERE number = 1",
@@ -54,6 +55,17 @@ def test_it_is_made_again_and_a_backup_does_not_pass_it_on(taught, harm):
         backup.back_up("second backup")
         assert backup.warnings == []
         assert (whole_log(backup), backup.warnings) == (sound, [])
+
+
+@pytest.mark.parametrize("harm", ["category = 'x'", "end = start", "confidence = 7", "end = '1/0'"])
+def test_found_entries_that_have_no_checksum_must_make_sense(taught, harm):
+    sound = whole_log(taught)
+    execute(f"""
+        UPDATE found SET {harm};
+        UPDATE sources SET scored_as = substr(scored_as, 1, instr(scored_as, ' #') - 1);
+    """)
+
+    assert whole_log(taught) == sound
 
 
 @pytest.mark.parametrize("harm", ["chunks SET cuts = 'x'", "found SET start = '1'"])

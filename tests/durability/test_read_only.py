@@ -1,12 +1,14 @@
 """A project in a folder that cannot be written gives all that it would give in any other."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
 from savl.api import Logger
+from savl.errors import SavlError
 from savl.media.live.address import live_address
 from savl.media.live.feed import Feed
 from tests.durability.files import contents
@@ -67,6 +69,17 @@ def test_it_is_searched_and_backed_up(studio, tiny_preset):
     assert savl("backup", "backup").status == 0
     with Logger.existing("backup") as backup:
         backup.tag("second.mov", "cat", 5)
+
+
+def test_a_reader_is_told_if_it_is_changed_under_them(taught, monkeypatch):
+    taught.close()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "access", lambda *_: False)
+        reader = Logger()
+    Logger(categories=["bird"]).close()
+
+    with reader, pytest.raises(SavlError, match="was changed while it was being read"):
+        reader.entries()
 
 
 @pytest.mark.parametrize(
