@@ -22,6 +22,7 @@ from savl.media.opening import ffmpeg_url
 from savl.media.sound import Sound
 from savl.media.sound_tracks import STEREO, SoundTrack
 from savl.media.source import Source
+from savl.media.timecode import timecode_rate
 from savl.media.track_layout import common_tracks, in_tracks
 
 _COLOUR = dict.fromkeys(("colorspace", "color_primaries", "color_trc"), "bt709")
@@ -82,6 +83,7 @@ class Shape:
     timecode: str | None = None
     channels: Collection[int] | None = None
     """The indexes of the sound channels to take from each piece, if not the usual ones."""
+    reel_name: str | None = None
 
 
 def write_pieces(
@@ -133,14 +135,19 @@ class _Reel:
             raise SavlError(f"{piece.title} cannot be cut: its pictures stop at {stop:.2f} s.")
 
     def finish(self) -> None:
-        self._container.mux(self._video.encode())
+        self._encode(None)
         self._sound.finish()
 
     def _add_picture(self, picture: VideoFrame) -> None:
         picture.pts, picture.time_base = self._frames, 1 / self._rate
         picture.duration, picture.pict_type = 1, PictureType.NONE
-        self._container.mux(self._video.encode(picture))
+        self._encode(picture)
         self._frames += 1
+
+    def _encode(self, picture: VideoFrame | None) -> None:
+        for packet in self._video.encode(picture):
+            packet.duration = 1  # Or the last would take its length from the timecode's rate.
+            self._container.mux(packet)
 
     def _in_own_tracks(self, blocks: Iterator[Sound]) -> Iterator[Sound]:
         channels = self._shape.channels
@@ -159,8 +166,10 @@ def _tracks_for(pieces: Sequence[Piece], shape: Shape) -> tuple[SoundTrack, ...]
 
 def _add_video(container: OutputContainer, shape: Shape) -> VideoStream:
     options = shape.codec.options | _COLOUR | {"color_range": "tv"}
-    stream = container.add_stream(shape.codec.encoder, shape.rate, options)
+    # The timecode track takes this rate. The pictures are timed by their own.
+    stream = container.add_stream(shape.codec.encoder, timecode_rate(shape.rate), options)
     assert isinstance(stream, VideoStream)
+    stream.codec_context.time_base = 1 / shape.rate
     context = stream.codec_context
     # Colour is stored for pairs of pixels.
     context.width, context.height = (
@@ -170,6 +179,8 @@ def _add_video(container: OutputContainer, shape: Shape) -> VideoStream:
     context.thread_type = "AUTO"
     if shape.timecode:
         stream.metadata["timecode"] = shape.timecode
+    if shape.reel_name:
+        stream.metadata["reel_name"] = shape.reel_name
     return stream
 
 

@@ -99,3 +99,15 @@ def test_a_sheet_at_an_odd_rate_is_read_as_it_was_counted(savl, slow, written, t
         ends += ((each["start_s"], each["end_s"]) for each in rows(savl))
 
     assert ends == [("24.0", "26.4"), ("24.0", "25.6")]
+
+
+@pytest.mark.parametrize("codec", ["h264", "prores"])
+def test_a_clip_at_an_odd_rate_carries_its_timecode(savl, slow, codec):
+    savl("timecode", slow, "10:00:00:24")
+    savl("clips", "--origin", "operator", "--handles", "0", "--codec", codec, "-o", "cut")
+
+    [cut] = Path("cut").iterdir()
+    facts = json.loads(savl("probe", cut, "--json").out)
+
+    assert (facts["start_timecode"], facts["rate"]) == ("10:00:24:24", "25/2")
+    assert facts["duration_s"] == 2.4
