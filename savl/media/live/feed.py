@@ -4,14 +4,14 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from savl.errors import SavlError
 from savl.media.live.address import Address
-from savl.media.live.connection import Connection
+from savl.media.live.connection import Connection, connections
 from savl.media.live.opening import OPENING_SECONDS
 from savl.media.live.recorder import Recorder
 from savl.media.live.refusals import AccessError
@@ -51,7 +51,7 @@ class Feed:
         self._sound = sound
         self._reconnects = address.reconnects
         self._repeats = Repeats()
-        self._recorder = Recorder(address.name, recordings, record=record)
+        self._recorder = Recorder(address.name, recordings, record=record, growing=address.growing)
         self._turn = threading.Lock()
         self._begun = threading.Event()
         self._stopped = threading.Event()
@@ -123,16 +123,17 @@ class Feed:
         return self._reconnects and self._begun.is_set()
 
     def _receive(self) -> None:
-        with Connection(self._address, sound=self._sound) as connection:
-            if connection.is_playlist and connection.is_finished and self._begun.is_set():
-                return  # Its event is over, but the sender may yet begin another.
-            try:
-                self._record(connection)
-            finally:
-                with self._turn:
-                    self._recorder.end_take()
-            if connection.is_finished and connection.reached_end:
-                self._reconnects = False
+        with closing(connections(self._address, sound=self._sound)) as each_in_turn:
+            for connection in each_in_turn:
+                if connection.is_playlist and connection.is_finished and self._begun.is_set():
+                    return  # Its event is over, but the sender may yet begin another.
+                try:
+                    self._record(connection)
+                finally:
+                    with self._turn:
+                        self._recorder.end_take()
+                if connection.is_finished and connection.reached_end:
+                    self._reconnects = False
 
     def _record(self, connection: Connection) -> None:
         for arrival in self._repeats.new_arrivals(connection):
