@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from savl.errors import explanation
+from savl.media.live.tape_source import at_or_before
 from savl.pipeline.sessions.session import Session
 from savl.ui.channel import Channel
 from savl.ui.fields import Id, Message, Time, open_clip
@@ -26,6 +27,8 @@ class Cue(Message):
     stride: int = Field(ge=1, le=_MAX_STRIDE)
     """Fast playback takes one frame in this many."""
     reverse: bool = False
+    back: bool = False
+    """Whether a time in a gap means the last frame before it, and not the first after."""
 
 
 class Credit(Message):
@@ -80,8 +83,11 @@ class PictureFeed:
 
     async def _play_segment(self, cue: Cue) -> None:
         clip, sent = open_clip(self._session, cue.source), 0
+        time = cue.time
+        if cue.back and clip.tape and time is not None:
+            time = at_or_before(clip.tape, time)
         await self._channel.on_thread(
-            self._projector.cue, clip, cue.segment, cue.time, cue.stride, cue.reverse
+            self._projector.cue, clip, cue.segment, time, cue.stride, cue.reverse
         )
         while self._cue is cue:
             if self._credit is None or sent >= self._credit.frames:

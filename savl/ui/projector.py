@@ -20,6 +20,7 @@ class Projector:
     def __init__(self) -> None:
         self._open: tuple[Clip, Source] | None = None
         self._segment = 0
+        self._follows = False
         self._frames: Iterator[Frame] = iter(())
 
     def cue(
@@ -30,7 +31,7 @@ class Projector:
             self.close()
             self._open = clip, clip.open()
         _, source = self._open
-        self._segment = segment
+        self._segment, self._follows = segment, time is None
         if time is None:
             self._frames = _keeping_up(source, source.frames(source.info.duration))
         elif reverse:
@@ -51,7 +52,9 @@ class Projector:
         stamp = clip.id, self._segment, frame.time, frame.end
         decoded = wall_clock()  # So that the time taken to reach the screen can be measured.
         jpeg = to_jpeg(frame.picture(longest_side))
-        return packet(jpeg, *stamp, timecode=clip.clock.timecode(frame.time), decoded=decoded)
+        stale = self._follows and clip.tape is not None and clip.tape.signal_lost
+        timecode = clip.clock.timecode(frame.time)
+        return packet(jpeg, *stamp, timecode=timecode, decoded=decoded, stale=stale)
 
     def close(self) -> None:
         if self._open:

@@ -28,7 +28,6 @@ _PARTS: dict[str, Callable[[Any], object]] = {
     "cuts": lambda cuts: [exact(cut) for cut in cuts],
     "analysed": _spans,
     "duration": exact,
-    "gaps": _spans,
     "feed": lambda feed: feed,
     "learning": bool,
     "task": lambda task: task and replace(task, name=legible(task.name)),
@@ -54,6 +53,7 @@ class ViewChanges:
         clock = clip.clock
         if (source, clock) != self._subject:
             self._subject, self._sent, self._log = (source, clock), None, LogChanges()
+        writers = _PARTS | {"gaps": lambda gaps: [_times(*gap, clock) for gap in gaps]}
         changes = {
             "source": source,
             "fresh": self._sent is None,
@@ -62,7 +62,7 @@ class ViewChanges:
             "shift": write_offset(view.shift, clock) if view.shift else None,
             "parts": {
                 name: write(getattr(view, name))
-                for name, write in _PARTS.items()
+                for name, write in writers.items()
                 if self._sent is None or getattr(view, name) != getattr(self._sent, name)
             },
         }
@@ -110,6 +110,15 @@ def _identity(entry: Entry, note: str) -> _Identity:
     return entry.category, entry.origin, span, entry.given_id, entry.rating, entry.operator, note
 
 
+def _times(start: Fraction, end: Fraction, clock: Clock) -> dict[str, str]:
+    return {
+        "start": exact(start),
+        "end": exact(end),
+        "timecode": clock.timecode(start),
+        "endTimecode": clock.timecode(end),
+    }
+
+
 def _row(number: int, entry: Entry, note: str, clock: Clock) -> dict[str, object]:
     return {
         "number": number,
@@ -117,10 +126,7 @@ def _row(number: int, entry: Entry, note: str, clock: Clock) -> dict[str, object
         "category": entry.category,
         "origin": "note" if note else entry.origin,
         "percent": entry.percent,
-        "start": exact(entry.start),
-        "end": exact(entry.end),
-        "timecode": clock.timecode(entry.start),
-        "endTimecode": clock.timecode(entry.end),
+        **_times(entry.start, entry.end, clock),
         "rating": entry.rating,
         "operator": entry.operator,
         "note": note,

@@ -6,7 +6,8 @@ import { unpack } from "./packets.js";
  * The decoded frames that lie ahead of the playhead. Emits "arrival", and "end" with any problem.
  *
  * A frame has its `source`, `timecode`, exact `time` and `end`, the same in seconds as `from` and
- * `until`, and a `bitmap` that whoever takes it must close.
+ * `until`, and a `bitmap` that whoever takes it must close. One that is `stale` is the live edge
+ * of a source that has lost its signal.
  */
 export class Reel extends Emitter {
   #link;
@@ -30,8 +31,11 @@ export class Reel extends Emitter {
     });
   }
 
-  /** Drop everything, and start again from the frame at `seconds`, or with null the live edge. */
-  cue(source, seconds, stride, reverse) {
+  /**
+   * Drop everything, and start again from the frame at `seconds`, or with null the live edge.
+   * The `manner` is the `stride`, and whether to play in `reverse` and to go `back` from a gap.
+   */
+  cue(source, seconds, manner) {
     for (const frame of this.frames.splice(0)) frame.bitmap.close();
     this.#segment += 1;
     this.#taken = 0;
@@ -41,8 +45,7 @@ export class Reel extends Emitter {
       segment: this.#segment,
       source,
       time: seconds === null ? null : toExact(seconds),
-      stride,
-      reverse,
+      ...manner,
     });
   }
 

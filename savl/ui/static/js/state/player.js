@@ -12,12 +12,13 @@ const SECONDS_AHEAD_OF_LIVE_SOUND = LATEST_SOUND + 0.1;
 export const JUST_BEFORE = 0.002;
 
 /**
- * Presents frames on a screen by the page's own clock. `shown` is always the frame on that screen.
+ * Presents frames on a screen by the page's own clock. `shown` is always the frame on that screen,
+ * and of `source`: from a change of source until its first frame, the screen is blank and it is null.
  *
  * Emits "frame" after each is drawn, "leave" just before a seek replaces `shown`, "end" on reaching
- * the end, "change" when the source, speed or play state does, and "problem". For whatever keeps
- * time with it, it emits "cue" when the clock is to be reset, and while playing either "tick" or
- * "wait", with the `clock` at the page's time `now`.
+ * the end, "source" on opening another, "change" when the source, speed or play state does, and
+ * "problem". For whatever keeps time with it, it emits "cue" when the clock is to be reset, and
+ * while playing either "tick" or "wait", with the `clock` at the page's time `now`.
  */
 export class Player extends Emitter {
   #reel;
@@ -33,6 +34,9 @@ export class Player extends Emitter {
   /** The seek that is wanted, and the one that the server is working on. */
   #wanted = null;
   #cued = null;
+  /** The page's time at which a frame was last shown, or the picture was set going. */
+  #movedAt = 0;
+  link;
   source = null;
   shown = null;
   playing = false;
@@ -41,26 +45,29 @@ export class Player extends Emitter {
   reverse = false;
   /** Whether it is keeping up with a live source, dropping frames if it must. */
   following = false;
+  /** Whether it was following, and was stopped by something other than the operator. */
+  interrupted = false;
   /** How far the clock can go and be heard, in seconds, or null. The live edge waits for it. */
   soundUntil = null;
 
   constructor(link, screen) {
     super();
+    this.link = link;
     this.#screen = screen;
     this.#reel = new Reel(link);
     this.#reel.on("arrival", () => this.#cued && this.#land());
-    this.#reel.on("end", (problem) => problem && this.#fail(problem));
+    this.#reel.on("end", (problem) => (problem || this.#cued) && this.#fail(problem));
     link.on("open", () => {
       this.#cued = null;
-      this.#refresh();
+      if (this.following) this.goToEnd();
+      else this.#refresh();
     });
-    link.on("close", () => this.pause());
     screen.on("resize", () => this.playing || this.#refresh());
   }
 
   /** In seconds. During a seek it is already the destination. */
   get position() {
-    return this.#wanted?.seconds ?? this.shown?.from ?? 0;
+    return this.#wanted?.seconds ?? this.shown?.from ?? this.source?.playhead ?? 0;
   }
 
   /** Seconds of the source for each second of play. */
@@ -68,30 +75,41 @@ export class Player extends Emitter {
     return this.reverse ? -this.speed : this.speed;
   }
 
+  /** For how many seconds the picture should have moved on, and has not. */
+  get overdue() {
+    if (this.#atRest) return 0;
+    const { from, until } = (this.playing && this.shown) || { from: 0, until: 0 };
+    const stay = ((until - from) * this.#stride) / this.speed;
+    return Math.max((performance.now() - this.#movedAt) / MILLISECONDS - stay, 0);
+  }
+
   /** At `seconds`, or else at the live edge or where it was left. */
   open(source, seconds) {
     if (this.source) this.source.playhead = this.position;
-    this.source = source;
+    if (source !== this.source) this.#switchTo(source);
     if (source.live && seconds === undefined) return this.goToEnd();
     this.seek(seconds ?? source.playhead);
     this.pause();
     this.emit("change");
   }
 
+  /** In a gap, it lands on the first frame after. */
   seek(seconds) {
-    const wasFollowing = this.following;
-    this.following = false;
-    this.#request(seconds, true);
-    if (wasFollowing) this.emit("change");
+    this.#jump(seconds, { back: false });
+  }
+
+  /** In a gap, it lands on the last frame before. */
+  seekBack(seconds) {
+    this.#jump(seconds, { back: true });
   }
 
   /** The last frame, or the live edge and from then on whatever arrives. */
   goToEnd() {
     if (!this.source.live) return this.seek(Infinity);
     this.following = true;
-    this.reverse = false;
+    this.reverse = this.interrupted = false;
     this.speed = 1;
-    this.#request(Infinity, true);
+    this.#request(Infinity, { jumps: true });
     this.play();
     this.emit("change");
   }
@@ -102,16 +120,19 @@ export class Player extends Emitter {
     const { duration, rate } = this.source;
     // The end is where a seek to the last frame is bound, but is past that frame.
     const bound = this.position === duration ? duration - JUST_BEFORE : this.position;
-    if (this.#wanted) this.#request(bound + direction / rate, false);
-    else if (direction < 0) this.#request(this.position - JUST_BEFORE, false);
+    const back = direction < 0;
+    if (this.#wanted) this.#request(bound + direction / rate, { back });
+    else if (back) this.#request(this.position - JUST_BEFORE, { back });
     else if (this.#reel.frames.length) this.#show(this.#reel.take());
-    else if (this.shown) this.#request(this.shown.until, false);
+    else if (this.shown) this.#request(this.shown.until);
   }
 
   play() {
     if (this.playing) return;
     if (!this.#wanted && this.#exhausted) this.seek(0);
+    this.#setGoing();
     this.playing = true;
+    this.interrupted = false;
     this.#lastTick = null;
     this.#clock = this.position;
     this.#animation = requestAnimationFrame((now) => this.#tick(now));
@@ -129,10 +150,18 @@ export class Player extends Emitter {
   }
 
   pause() {
+    this.interrupted = false;
     if (!this.playing) return;
     this.playing = this.following = this.reverse = false;
     cancelAnimationFrame(this.#animation);
     this.#paceChanged();
+  }
+
+  /** Pause, though the operator has not asked for it. */
+  interrupt() {
+    const wasLive = this.following || this.interrupted;
+    this.pause();
+    this.interrupted = wasLive;
   }
 
   setSpeed(speed) {
@@ -144,6 +173,10 @@ export class Player extends Emitter {
   /** Go `steps` up or down the list of speeds. */
   shiftSpeed(steps) {
     this.setSpeed(SPEEDS[clamp(SPEEDS.indexOf(this.speed) + steps, 0, SPEEDS.length - 1)]);
+  }
+
+  get #atRest() {
+    return !this.playing && !this.#wanted;
   }
 
   get #exhausted() {
@@ -164,13 +197,34 @@ export class Player extends Emitter {
     this.emit("change");
   }
 
+  #setGoing() {
+    if (this.#atRest) this.#movedAt = performance.now();
+  }
+
+  #switchTo(source) {
+    if (this.shown) this.emit("leave");
+    this.source = source;
+    this.shown = this.#wanted = this.#cued = null;
+    this.#movedAt = performance.now();
+    this.#screen.clear();
+    this.emit("source");
+  }
+
+  #jump(seconds, { back }) {
+    const wasFollowing = this.following;
+    this.following = this.interrupted = false;
+    this.#request(seconds, { jumps: true, back });
+    if (wasFollowing) this.emit("change");
+  }
+
   #refresh() {
-    this.#request(this.position, false);
+    this.#request(this.position, { back: this.#wanted?.back });
   }
 
   /** One seek is sent at a time, so that dragging shows pictures as fast as they can be found. */
-  #request(seconds, jumps) {
+  #request(seconds, { jumps = false, back = false } = {}) {
     const { live, duration } = this.source;
+    this.#setGoing();
     // A live source that was out of sight has grown past the length that the page knows.
     const last = live && Number.isFinite(seconds) ? Infinity : duration;
     // A jump that has been sent lands by itself. Leaving twice would close a press made between.
@@ -178,6 +232,7 @@ export class Player extends Emitter {
     this.#wanted = {
       seconds: clamp(seconds, 0, last),
       jumps: jumps || Boolean(unsent?.jumps),
+      back,
     };
     if (!this.#cued) this.#cue();
   }
@@ -189,14 +244,15 @@ export class Player extends Emitter {
     this.#cuedLive = this.following;
     this.#livePace = new LivePace();
     this.#cuedReverse = this.reverse;
-    const seconds = this.following ? null : this.#cued.seconds;
-    this.#reel.cue(this.source.id, seconds, this.#stride, this.reverse);
+    const { seconds, back } = this.#cued;
+    const manner = { stride: this.#stride, reverse: this.reverse, back };
+    this.#reel.cue(this.source.id, this.following ? null : seconds, manner);
     this.#reel.keepAhead(1, this.#screen.sideFor(this.source));
   }
 
   #land() {
     const frame = this.#reel.take();
-    if (this.#cued.jumps) this.emit("leave");
+    if (this.#cued.jumps && this.shown) this.emit("leave");
     if (this.#wanted === this.#cued) this.#wanted = null;
     this.#cued = null;
     this.#clock = this.#enters(frame);
@@ -204,12 +260,13 @@ export class Player extends Emitter {
     if (this.#wanted) this.#cue();
   }
 
+  /** The server has given up, or has come to the end without a frame for the seek. */
   #fail(problem) {
     const superseded = this.#wanted !== this.#cued;
     this.#cued = null;
     if (superseded) this.#cue();
     else this.#wanted = null;
-    this.emit("problem", problem);
+    this.emit("problem", problem ?? "There is no picture there.");
   }
 
   #tick(now) {
@@ -218,7 +275,7 @@ export class Player extends Emitter {
     this.#animation = requestAnimationFrame((next) => this.#tick(next));
     if (this.#wanted) return;
     if (this.#exhausted) {
-      this.pause();
+      this.interrupt();
       return this.emit("end");
     }
     // If pictures run out the clock waits for them, so no footage goes by unseen.
@@ -227,7 +284,8 @@ export class Player extends Emitter {
     const { clock, waiting } = this.#advance(passed, horizon);
     this.#clock = Math.min(clock, horizon);
     // Where frames are missing, as in a gap, there is nothing to wait through.
-    if (this.#stride === 1 && frames.length && this.#clock >= this.#exits(this.shown)) {
+    const skipped = (this.#stride - 1) / this.source.rate;
+    if (frames.length && this.#clock >= this.#exits(this.shown) + skipped) {
       this.#clock = Math.max(this.#clock, this.#enters(frames[0]));
     }
     const isDue = (frame) => frame && this.#enters(frame) <= this.#clock;
@@ -266,9 +324,8 @@ export class Player extends Emitter {
     this.#screen.draw(frame.bitmap);
     frame.bitmap.close();
     this.shown = frame;
-    if (this.source.live && frame.source === this.source.id) {
-      this.source.duration = Math.max(this.source.duration, frame.until);
-    }
+    this.#movedAt = performance.now();
+    if (this.source.live) this.source.duration = Math.max(this.source.duration, frame.until);
     if (!this.#wanted) this.#keepAhead();
     this.emit("frame", frame);
   }

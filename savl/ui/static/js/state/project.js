@@ -1,12 +1,27 @@
 import { Emitter } from "../emitter.js";
+import { colourAt } from "../palette.js";
 import { toExact, toSeconds } from "../time.js";
 import { Entries } from "./entries.js";
 
 const MS_BETWEEN_LOOKS = 150;
-const COLOURS = [
-  ...["#5fb4f5", "#f2b155", "#6fd39b", "#ee8fb8", "#b29df7"],
-  ...["#5ad1d1", "#f5917a", "#c3d465", "#d9b99b", "#9db2d6"],
-];
+
+const gapRow = (gap) => ({
+  ...gap,
+  origin: "gap",
+  from: toSeconds(gap.start),
+  until: toSeconds(gap.end),
+});
+
+/** What the page knows of a source until the server's view of it has come. */
+const unknown = (source) => ({
+  entries: new Entries(source),
+  cuts: [],
+  analysed: [],
+  gapRows: [],
+  feed: null,
+  timecode: null,
+  shift: null,
+});
 
 /**
  * The page's copy of the server's view, for the source that is being played.
@@ -16,21 +31,16 @@ export class Project extends Emitter {
   #link;
   #player;
   #lookTimer = null;
-  /** Each category keeps its own, however the others are moved around it. */
-  #colours = {};
+  /** The source of the last view, as the server believes the page to have it. */
+  #viewed = unknown(null);
+  /** The same, or if the player has moved to another source since, nothing. */
+  #played = this.#viewed;
+  #waiting = [];
   /** By id, each after its parent. A `lineage` is a category's own id and then its ancestors'. */
   categories = new Map();
-  entries = new Entries();
-  cuts = [];
-  analysed = [];
-  gaps = [];
   /** By category: its confidence at the playhead. */
   scores = {};
   status = { learning: false, task: null, problems: [], reviewed: [] };
-  /** The start timecode that an operator has given the source. */
-  timecode = null;
-  /** How far the source's exported timecodes are moved, if they are. */
-  shift = null;
 
   constructor(link, player) {
     super();
@@ -43,14 +53,57 @@ export class Project extends Emitter {
     });
     // At once, since no category's key works until the server has answered.
     link.on("open", () => this.#look());
+    player.on("source", () => this.#sourceChanged());
     player.on("frame", () => this.#lookSoon());
     player.on("problem", () => this.#lookSoon());
+  }
+
+  get entries() {
+    return this.#played.entries;
+  }
+
+  get cuts() {
+    return this.#played.cuts;
+  }
+
+  get analysed() {
+    return this.#played.analysed;
+  }
+
+  /** Each has its `from` and `until` in seconds, and its `timecode` and `endTimecode`. */
+  get gapRows() {
+    return this.#played.gapRows;
+  }
+
+  get gaps() {
+    return this.gapRows.map(({ from, until }) => [from, until]);
+  }
+
+  /** How the source is doing, if it is live. */
+  get feed() {
+    return this.#played.feed;
+  }
+
+  /** The start timecode that an operator has given the source. */
+  get timecode() {
+    return this.#played.timecode;
+  }
+
+  /** How far the source's exported timecodes are moved, if they are. */
+  get shift() {
+    return this.#played.shift;
+  }
+
+  /** Do something as soon as the source's cuts and log are known, unless it is left first. */
+  whenCurrent(action) {
+    if (this.#played === this.#viewed) action();
+    else this.#waiting.push(action);
   }
 
   /** The category whose key is the first of `keys` that any has. */
   withKey(keys) {
     const categories = [...this.categories.values()];
-    return keys.map((key) => categories.find((each) => each.key === key)).find(Boolean);
+    return keys.map((key) => categories.find((each) => each.keystrokes === key)).find(Boolean);
   }
 
   #lookSoon() {
@@ -62,24 +115,41 @@ export class Project extends Emitter {
 
   #look() {
     const { source, shown } = this.#player;
-    const time = shown?.source === source.id ? shown.time : toExact(source.playhead);
+    const time = shown?.time ?? toExact(source.playhead);
     this.#link.send({ kind: "look", source: source.id, time });
   }
 
+  #sourceChanged() {
+    const { id } = this.#player.source;
+    this.#played = this.#viewed.entries.source === id ? this.#viewed : unknown(id);
+    this.#waiting = [];
+    this.scores = {};
+    this.#look();
+    // Once the player has been told where to go, since a listener may move it.
+    queueMicrotask(() => {
+      for (const part of ["footage", "log", "scores", "status"]) this.emit(part);
+    });
+  }
+
   #update({ source, fresh, log, timecode, shift, parts }) {
-    const { categories, cuts, analysed, gaps, duration, ...status } = parts;
-    const played = this.#player.source.id === source ? this.#player.source : {};
-    if (duration) played.duration = Math.max(played.duration, toSeconds(duration));
-    if (status.feed) played.live = !status.feed.ended;
-    if (gaps) this.gaps = gaps.map((span) => span.map(toSeconds));
-    if (fresh) this.entries = new Entries(source);
-    this.timecode = timecode;
-    this.shift = shift;
-    const logChanged = this.entries.apply(log) || fresh;
+    const { categories, cuts, analysed, gaps, duration, feed, ...status } = parts;
+    if (fresh) this.#viewed = unknown(source);
+    const viewed = Object.assign(this.#viewed, { timecode, shift });
+    const logChanged = viewed.entries.apply(log) || fresh;
+    if (cuts) viewed.cuts = cuts.map(toSeconds);
+    if (analysed) viewed.analysed = analysed.map((span) => span.map(toSeconds));
+    if (gaps) viewed.gapRows = gaps.map(gapRow);
+    if (feed !== undefined) viewed.feed = feed;
     if (categories) this.categories = this.#identified(categories);
-    if (cuts) this.cuts = cuts.map(toSeconds);
-    if (analysed) this.analysed = analysed.map((span) => span.map(toSeconds));
     Object.assign(this.status, status);
+
+    const played = this.#player.source;
+    if (played.id === source) {
+      this.#played = viewed;
+      if (duration) played.duration = Math.max(played.duration, toSeconds(duration));
+      if (viewed.feed) played.live = !viewed.feed.ended;
+      for (const action of this.#waiting.splice(0)) action();
+    }
 
     if (categories) this.emit("categories");
     if (cuts || analysed || gaps || duration) this.emit("footage");
@@ -91,9 +161,8 @@ export class Project extends Emitter {
     const categories = new Map();
     for (const { category, ...progress } of statuses) {
       const { id, parent } = progress;
-      this.#colours[id] ??= COLOURS[Object.keys(this.#colours).length % COLOURS.length];
       const lineage = [id, ...(categories.get(parent)?.lineage ?? [])];
-      categories.set(id, { ...category, ...progress, lineage, colour: this.#colours[id] });
+      categories.set(id, { ...category, ...progress, lineage, colour: colourAt(progress.colour) });
     }
     return categories;
   }

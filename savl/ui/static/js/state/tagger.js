@@ -7,7 +7,8 @@ const REPORT_EVERY = 2;
 
 /**
  * Turns presses into actions on the frame that was meant. Categories are named by id.
- * Emits "said" with what was done, and "change" when a press opens or closes.
+ * Emits "said" with what was done, "change" when a press opens or closes, and "pressed" with the
+ * frame of each press that the operator makes or ends, which is null if there was none to log.
  */
 export class Tagger extends Emitter {
   #player;
@@ -29,20 +30,28 @@ export class Tagger extends Emitter {
     player.on("end", () => this.closeAll());
   }
 
-  /** A category's key or button went down, with whichever modifiers. */
-  press(category, { shiftKey = false, altKey = false } = {}) {
-    const { frame } = this.#reaction;
-    if (!frame) return;
-    if (shiftKey) return this.deny(category);
-    if (this.open.has(category)) return this.#close(category);
+  /** The frame that a press would now mean, or null. */
+  get frame() {
+    return this.#reaction.frame;
+  }
+
+  /** A category's key or button went down, with whichever modifiers, at `frame`. */
+  press(category, { shiftKey = false, altKey = false, frame = this.frame } = {}) {
+    if (shiftKey) return this.deny(category, frame);
+    if (!this.#admit(frame)) return;
+    if (this.open.has(category)) return this.#close(category, frame.end);
     const id = this.#state({ kind: "tag", category }, frame);
     this.open.set(category, { id, frame, latched: altKey, reportedAt: null });
     this.emit("said", { what: altKey ? "latch" : "tag", category, frame });
     this.emit("change");
+    this.#reportHolds();
   }
 
   release(category) {
-    if (this.open.get(category)?.latched === false) this.#close(category);
+    const press = this.open.get(category);
+    if (!press || press.latched) return;
+    if (press.reportedAt !== null) this.emit("pressed", this.frame);
+    this.#close(category);
   }
 
   releaseAll() {
@@ -54,14 +63,20 @@ export class Tagger extends Emitter {
   }
 
   /** The category, or with null every category, is not in this frame. */
-  deny(category) {
-    const { frame } = this.#reaction;
-    if (!frame) return;
+  deny(category, frame = this.frame) {
+    if (!this.#admit(frame)) return;
     for (const each of this.open.keys()) {
       if (category === null || each === category) this.#close(each, frame.time);
     }
     this.#state({ kind: "deny", category }, frame);
     this.emit("said", { what: category ? "deny" : "nothing", category, frame });
+  }
+
+  /** Whether a press has a frame of the present source to go to. */
+  #admit(frame) {
+    const isPresent = Boolean(this.frame) && frame?.source === this.frame.source;
+    this.emit("pressed", isPresent ? frame : null);
+    return isPresent;
   }
 
   #state(action, { source, time }) {

@@ -30,6 +30,10 @@ export class Screen extends Emitter {
     return Math.max(width, height) * Math.min(this.#box.width / width, this.#box.height / height);
   }
 
+  clear() {
+    this.#context.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
+  }
+
   draw(bitmap) {
     const { width, height } = bitmap;
     if (this.#canvas.width !== width || this.#canvas.height !== height) {

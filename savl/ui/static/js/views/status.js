@@ -26,7 +26,7 @@ export function showStatus({ control, outbox, project, steps }) {
   }
 
   function showProblems() {
-    const problems = control.online ? [...project.status.problems] : [];
+    const problems = control.answering ? [...project.status.problems] : [];
     if (outbox.delay) problems.unshift(`${outbox.delay} ${KEPT_MEANWHILE}`);
     if (byId("problems").textContent !== problems.join("")) {
       byId("problems").replaceChildren(...problems.map((text) => element("p", {}, text)));
@@ -35,14 +35,15 @@ export function showStatus({ control, outbox, project, steps }) {
 
   control.on("open", showSaving);
   control.on("close", showSaving);
+  control.heartbeat.on("change", showSaving);
   outbox.on("change", showSaving);
   steps.on("change", showSteps);
   project.on("status", showLearning);
 }
 
-function savingState({ online }, { size, delay }) {
+function savingState({ answering }, { size, delay }) {
   const kept = size ? `, ${size} to save` : "";
-  if (!online) return ["offline", `Offline${kept}`];
+  if (!answering) return ["offline", `Offline${kept}`];
   if (!size) return ["done", "Saved"];
   return delay ? ["offline", `${size} not saved`] : ["busy", "Saving"];
 }

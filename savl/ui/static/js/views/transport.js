@@ -9,6 +9,8 @@ export function showTransport({ player }) {
     player.setSpeed(Number(speed.value));
     speed.blur();
   });
+  const noTimecode = timecode.textContent;
+  player.on("source", () => setText(timecode, noTimecode));
   player.on("frame", (frame) => setText(timecode, frame.timecode));
   player.on("change", () => {
     speed.value = player.speed;
