@@ -83,6 +83,13 @@ class Logbook:
         footage.clip = clip
         return clip
 
+    def reread_timecode(self, source: str) -> Clip:
+        """A source with the start timecode that is saved, which a step may have changed."""
+        footage, saved = self.footage(source), self.project.sources.get(source).timecode
+        if footage.clip.timecode != saved:
+            footage.clip = replace(footage.clip, timecode=saved)
+        return footage.clip
+
     def footage(self, source: str) -> Footage:
         with self._opening:
             return self._footage.get(source) or self._open(self.project.sources.get(source))

@@ -17,8 +17,10 @@ from savl.pipeline.analysis.footage import Footage
 from savl.pipeline.logbook import Logbook
 from savl.pipeline.scoring.ranges import Track
 from savl.project.categories import MAX_DESCRIPTION_LENGTH
+from savl.project.sources import display_names
 
 HITS = 20
+_MOST_NAMED = 3
 _NOTE_SCORE = 1.0
 """Or that of the best picture if it is higher, so that scores never rise down the list."""
 _TEXT_SLACK, _LIKENESS_SLACK = 0.3, 0.05
@@ -59,17 +61,15 @@ class _Query:
         return scores
 
 
-def search_text(
-    logbook: Logbook, text: str, limit: int = HITS, among: Sequence[str] | None = None
-) -> list[Hit]:
-    """Notes that have all the words, and then pictures, best first, in some sources or all.
+def search_text(logbook: Logbook, text: str, limit: int = HITS) -> list[Hit]:
+    """Notes that have all the words, and then pictures, best first.
 
     A category of that name would log the pictures that score above zero.
     """
     if not 0 < len(text.strip()) <= MAX_DESCRIPTION_LENGTH:
         raise SavlError(f"Search for some words, of at most {MAX_DESCRIPTION_LENGTH} characters.")
     _check_limit(limit)
-    searched, extractor = _sources(logbook, among), logbook.project.recogniser.extractor
+    searched, extractor = _sources(logbook), logbook.project.recogniser.extractor
     pictures = []
     if isinstance(extractor, TextEncoder):
         prior = name_prior([Subject(text)], extractor.encode_texts)
@@ -96,20 +96,28 @@ def text_search_caveat(logbook: Logbook) -> str | None:
     )
 
 
-def search_like(
-    logbook: Logbook,
-    source: str,
-    time: Fraction,
-    limit: int = HITS,
-    among: Sequence[str] | None = None,
-) -> list[Hit]:
+def unsearched(logbook: Logbook) -> str | None:
+    """Which of the project's footage a search of pictures passes over, if it does any."""
+    clips = logbook.project.sources.all()
+    names = display_names(clips)
+    left = [names[clip.id] for clip in clips if logbook.footage(clip.id).missing()]
+    if not left:
+        return None
+    more = f" and {len(left) - _MOST_NAMED:,} more" if left[_MOST_NAMED:] else ""
+    return (
+        f"Footage that has not been analysed yet was not searched, in "
+        f"{', '.join(left[:_MOST_NAMED])}{more}. Opening a source analyses it, as does `savl scan`."
+    )
+
+
+def search_like(logbook: Logbook, source: str, time: Fraction, limit: int = HITS) -> list[Hit]:
     """The moments that look most like one frame, by the cosine between their features."""
     _check_limit(limit)
     extractor = logbook.project.recogniser.extractor
     with logbook.footage(source).clip.open(threads=1) as video:
         example = extractor.describe(video.frame_at(time).picture(extractor.longest_side))
     query = _Query(lambda vectors: vectors @ example[:, None], _LIKENESS_SLACK)
-    return _search(logbook, _sources(logbook, among), query, limit)
+    return _search(logbook, _sources(logbook), query, limit)
 
 
 def _check_limit(limit: int) -> None:
@@ -117,8 +125,8 @@ def _check_limit(limit: int) -> None:
         raise SavlError(f"A search lists at least one moment, not {limit}.")
 
 
-def _sources(logbook: Logbook, among: Sequence[str] | None) -> Sequence[str]:
-    return [clip.id for clip in logbook.project.sources.all()] if among is None else among
+def _sources(logbook: Logbook) -> list[str]:
+    return [clip.id for clip in logbook.project.sources.all()]
 
 
 def _search(logbook: Logbook, sources: Sequence[str], query: _Query, limit: int) -> list[Hit]:

@@ -13,6 +13,7 @@ from savl.project.lessons import Lessons
 from savl.project.marks import Mark, Yes, marks_of
 from savl.project.notes import Note
 from savl.project.shelves import Shelves
+from savl.project.start_timecodes import timecode_change
 from savl.project.taxonomy import Taxonomy
 
 type Order = tuple[int, int]
@@ -128,7 +129,7 @@ class Digest:
                     self.notes[event.note] = replace(self.notes[event.note], text=event.text)
                 else:
                     del self.notes[event.note]
-            case events.Shifted():
+            case events.Shifted() if not timecode_change(event):
                 self.shifts[event.source] = event.offset
             case events.Reviewed(reviewed=True):
                 self.reviewed.add(event.source)

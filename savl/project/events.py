@@ -154,6 +154,11 @@ class Denied(_Statement):
     category: str | None
     end: Fraction | None = None
 
+    @property
+    def spares_others(self) -> bool:
+        """Whether it cuts only its own operator's entries, which it says by being its own step."""
+        return self.step == self.id
+
 
 class Watched(_Observation):
     """The operator saw the footage from `time` up to `end` play."""
@@ -266,7 +271,9 @@ CategoryEdit = (
     | CategoriesMerged
     | StillSetAside
 )
-Undoable = Act | CategoryEdit | ExampleWeighed | Inherited | Noted | NoteChanged | Shifted
-Event = Undoable | StillsChosen | Held | Watched | Reviewed | Undone
+Undoable = (
+    Act | CategoryEdit | ExampleWeighed | Inherited | Noted | NoteChanged | Shifted | Reviewed
+)
+Event = Undoable | StillsChosen | Held | Watched | Undone
 
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])

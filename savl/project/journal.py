@@ -4,9 +4,11 @@ import sqlite3
 import threading
 from collections.abc import Callable, Sequence
 
+from savl.errors import SavlError
 from savl.project.database import Database
 from savl.project.events import EVENT, SETTING_UP, Event, Undone, Watched
 from savl.project.history import History
+from savl.project.start_timecodes import TimecodeChange, timecode_changes
 
 
 class Journal:
@@ -31,6 +33,8 @@ class Journal:
             with self._database.transaction() as connection:
                 if not _conflicts(events, history, self._events_after(len(history.journal))):
                     _insert(connection, rows)
+                    for change in timecode_changes(events, history.journal, history.positions):
+                        _set_timecode(connection, change)
                     break
         return events
 
@@ -60,6 +64,12 @@ def _conflicts(events: Sequence[Event], history: History, arrivals: Sequence[Eve
     if any(event.id in taken or event.step_id in taken for event in events):
         return True
     return history.extended(arrivals).tree != history.tree
+
+
+def _set_timecode(connection: sqlite3.Connection, change: TimecodeChange) -> None:
+    statement = "UPDATE sources SET timecode = ? WHERE id = ? AND timecode IS ?"
+    if not connection.execute(statement, (change.now, change.source, change.was)).rowcount:
+        raise SavlError("That source’s start timecode has been changed since.")
 
 
 def _rows(events: Sequence[Event]) -> list[tuple[str, str]]:

@@ -6,8 +6,10 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from savl.errors import StorageError, explanation
 from savl.pipeline.edits.entry_edits import Change
+from savl.pipeline.edits.timecode_edits import Timecodes
 from savl.pipeline.sessions.session import Session
-from savl.project.entries import Entry, Origin
+from savl.project.categories import Category
+from savl.project.entries import MAX_RATING, Entry, Origin
 from savl.ui.fields import Id, Message, Text, Time
 from savl.ui.organiser_actions import OrganiserAction, organise
 
@@ -48,26 +50,40 @@ class Seen(Message):
     start: Time
     end: Time
     origin: Origin
+    rating: Annotated[int, Field(ge=0, le=MAX_RATING)] = 0
 
     @property
     def entry(self) -> Entry:
-        return Entry(self.category, self.start, self.end, self.origin, given_id=self.id)
+        return Entry(
+            self.category, self.start, self.end, self.origin, given_id=self.id, rating=self.rating
+        )
 
 
-class Revise(Message):
-    kind: Literal["revise"]
+class AboutEntry(Message):
     source: Id
     seen: Seen
+
+
+class Revise(AboutEntry):
+    kind: Literal["revise"]
     category: Id | None = None
     start: Time | None = None
     end: Time | None = None
     rating: int | None = None
 
 
-class Delete(Message):
+class Delete(AboutEntry):
     kind: Literal["delete"]
-    source: Id
-    seen: Seen
+
+
+class Split(AboutEntry):
+    kind: Literal["split"]
+    time: Time
+
+
+class Join(AboutEntry):
+    kind: Literal["join"]
+    other: Seen
 
 
 class AcceptAll(Message):
@@ -87,18 +103,34 @@ class ChangeNote(Message):
     kind: Literal["change-note"]
     note: Id
     text: Text
+    seen: Text | None = None
 
 
-class SetTimecode(Message):
-    kind: Literal["set-timecode"]
+class Details(Message):
+    name: Text
+    key: Text | None
+    description: Text
+    synset: Text | None
+    manual: bool
+
+
+class ChangeCategory(Message):
+    kind: Literal["change-category"]
+    category: Id
+    seen: Details
+    wanted: Details
+
+
+class TimecodeSettings(Message):
+    timecode: Text
+    shift: Text
+
+
+class SetTimecodes(Message):
+    kind: Literal["set-timecodes"]
     source: Id
-    start: Text | None
-
-
-class Shift(Message):
-    kind: Literal["shift"]
-    source: Id
-    offset: Text
+    seen: TimecodeSettings
+    wanted: TimecodeSettings
 
 
 class MarkReviewed(Message):
@@ -124,11 +156,13 @@ Action = (
     | Watched
     | Revise
     | Delete
+    | Split
+    | Join
     | AcceptAll
     | AddNote
     | ChangeNote
-    | SetTimecode
-    | Shift
+    | ChangeCategory
+    | SetTimecodes
     | MarkReviewed
     | Undo
     | Redo
@@ -173,16 +207,22 @@ def _perform(session: Session, id_: str, action: Action, operator: str) -> None:
             session.revise(id_, action.source, action.seen.entry, change, operator)
         case Delete():
             session.revise(id_, action.source, action.seen.entry, None, operator)
+        case Split():
+            session.split(id_, action.source, action.seen.entry, action.time, operator)
+        case Join():
+            session.join(id_, action.source, action.seen.entry, action.other.entry, operator)
         case AcceptAll():
             session.accept_all(id_, action.source, action.least_percent, operator)
         case AddNote():
             session.note(id_, action.source, action.time, action.text, operator)
         case ChangeNote():
-            session.change_note(id_, action.note, action.text, operator)
-        case SetTimecode():
-            session.set_timecode(action.source, action.start)
-        case Shift():
-            session.shift(id_, action.source, action.offset, operator)
+            session.change_note(id_, action.note, action.text, operator, action.seen)
+        case ChangeCategory():
+            old, new = (Category(**dict(each)) for each in (action.seen, action.wanted))
+            session.change_category(id_, action.category, old, new, operator)
+        case SetTimecodes():
+            seen, wanted = (Timecodes(**dict(each)) for each in (action.seen, action.wanted))
+            session.set_timecodes(id_, action.source, seen, wanted, operator)
         case MarkReviewed():
             session.mark_reviewed(id_, action.source, action.reviewed, operator)
         case Undo():

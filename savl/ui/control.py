@@ -12,6 +12,7 @@ from savl.ui.actions import attempt
 from savl.ui.channel import Channel
 from savl.ui.fields import Id, Message, Operator, Time
 from savl.ui.inbox import Inbox
+from savl.ui.reversals import reversal
 from savl.ui.view_changes import ViewChanges
 
 _SECONDS_BETWEEN_VIEWS = 0.1
@@ -99,7 +100,8 @@ class Control:
         on_thread = self._channel.on_thread
         refusal = await on_thread(attempt, self._session, act.id, act.action, self._operator)
         steps = await on_thread(self._steps)
-        await self._channel.send("answer", id=act.id, refusal=refusal, steps=steps)
+        undid = await on_thread(self._reversal, act.id)
+        await self._channel.send("answer", id=act.id, refusal=refusal, steps=steps, reversal=undid)
 
     async def _send_views(self) -> None:
         changes = ViewChanges(self._session)
@@ -157,6 +159,11 @@ class Control:
             "done": history.to_undo(self._operator)[-_STEPS_TOLD:],
             "undone": list(history.to_redo(self._operator))[-_STEPS_TOLD:],
         }
+
+    def _reversal(self, id_: str) -> dict[str, str | None] | None:
+        with suppress(SavlError):
+            return reversal(self._session, id_)
+        return None
 
     def _save_playhead(self) -> None:
         # If the disk has failed, the next key press says so; a playhead is not worth a message.

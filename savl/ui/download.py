@@ -2,7 +2,7 @@
 
 import json
 import threading
-from typing import Annotated
+from typing import Annotated, override
 
 from fastapi import APIRouter, Query, Response
 
@@ -10,6 +10,7 @@ from savl.api import Logger
 from savl.export.formats import FORMATS, choose_format
 from savl.export.saving import ZIP, Export
 from savl.pipeline.sessions.session import Session
+from savl.pipeline.teaching.tutor import Knowledge
 from savl.ui.fields import Id, Message, Text, open_clip
 
 MENU = [
@@ -32,6 +33,16 @@ class Wanted(Message):
     suggestions: bool = False
 
 
+class _Exporter(Logger):
+    """The project opened beside a session, which scores with the session's model."""
+
+    session_in_use: Session
+
+    @override
+    def _learn(self) -> Knowledge:
+        return self.session_in_use.learnt()
+
+
 def download_routes(session: Session) -> APIRouter:
     """The project is opened apart from the session, which an export therefore never holds up."""
     router = APIRouter()
@@ -41,7 +52,8 @@ def download_routes(session: Session) -> APIRouter:
     def export(wanted: Annotated[Wanted, Query()]) -> Response:
         chosen = choose_format(wanted.format)
         source = open_clip(session, wanted.source).path if wanted.source else None
-        with one_at_a_time, Logger.existing(session.logbook.project.folder) as logger:
+        with one_at_a_time, _Exporter.existing(session.logbook.project.folder) as logger:
+            logger.session_in_use = session
             log = logger.select(source, **wanted.model_dump(exclude={"format", "source"}))
             exported = Export.of(log, chosen)
         if len(exported.files) == 1:

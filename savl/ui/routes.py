@@ -17,6 +17,7 @@ from savl.pipeline.spans import Span
 from savl.project import categories
 from savl.project.entries import MAX_OPERATOR_LENGTH, MAX_RATING
 from savl.project.notes import MAX_NOTE_LENGTH
+from savl.ui.actions import AboutEntry
 from savl.ui.bin_routes import bin_routes, described_sources
 from savl.ui.channel import Channel
 from savl.ui.control import Control
@@ -89,6 +90,16 @@ def application(session: Session, library: Library | None = None) -> FastAPI:
     def time(source: Annotated[Id, Query()], text: Annotated[Text, Query()]) -> str:
         clip = open_clip(session, source)
         return exact(min(clip.clock.parse(text), clip.info.duration))
+
+    @app.get("/nearest-frame")
+    def nearest_frame(source: Annotated[Id, Query()], text: Annotated[Text, Query()]) -> str:
+        clip = open_clip(session, source)
+        frame = clip.clock.frame(clip.clock.parse(text))
+        return exact(min(frame / clip.clock.rate, clip.info.duration))
+
+    @app.post("/awaits-verdict")
+    def awaits_verdict(about: AboutEntry) -> bool:
+        return session.awaits_verdict(about.source, about.seen.entry)
 
     @app.get("/timeline")
     def timeline(

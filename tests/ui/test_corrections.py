@@ -60,7 +60,7 @@ def test_an_entry_keeps_its_id_and_only_its_last_form_teaches(log: Log) -> None:
     assert log.taught() == [("tagged", log.dog, 1, 2)]
 
     for _delivery in range(2):
-        log.session.revise("delete", log.source, entry, None)
+        log.session.revise("delete", log.source, edited, None)
     assert (log.entries(log.auto(0, 2)), log.taught()) == ([], [])
     with pytest.raises(SavlError, match="no longer in the log"):
         log.session.revise("late", log.source, entry, Change(rating=1))

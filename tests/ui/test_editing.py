@@ -5,6 +5,8 @@ from fractions import Fraction
 import pytest
 from playwright.sync_api import expect
 
+from savl.errors import SavlError
+from savl.pipeline.edits.entry_edits import Change
 from savl.pipeline.log.found import Found
 from savl.pipeline.sessions.session import Session
 from savl.pipeline.sessions.shown_logs import ShownLogs
@@ -62,6 +64,7 @@ def test_an_entry_is_trimmed_relabelled_rated_and_deleted_and_each_is_undone(des
 
     desk.press("e")
     desk.button("Delete").click()
+    expect(editor).to_be_hidden()
     assert desk.logged() == []
     desk.press("Control+z")
     assert desk.logged() == [("dog", 10, 40)]
@@ -91,7 +94,54 @@ class TestReview:
         expect(desk.page.locator("#queue .row")).to_have_count(2)
 
         desk.press("Control+z")
+        desk.until(lambda: desk.shown() == 75)
         expect(desk.page.locator("#queue .row")).to_have_count(3)
+
+    def test_it_moves_on_from_an_entry_that_is_corrected_and_an_undo_brings_it_back(
+        self, desk: Desk
+    ) -> None:
+        desk.press("r")
+        desk.until(lambda: desk.shown() == 175)
+        desk.press("e")
+        desk.page.locator("#entry-editor").get_by_label("Category").select_option(label="dog")
+        desk.button("Save").click()
+        desk.until(lambda: desk.shown() == 75)
+        desk.press("Backspace")
+        assert desk.logged() == [("dog", 150, 200)]
+
+        desk.press("Control+z")
+        desk.saved()
+        desk.press("Control+z")
+        desk.until(lambda: desk.shown() == 175)
+        desk.press("Enter")
+        assert desk.logged() == [("cat", 150, 200)]
+
+    def test_it_moves_on_after_shift_and_the_key_and_after_a_colleague(self, desk: Desk) -> None:
+        _, second, first, _ = desk.session.view(desk.source).log
+        desk.press("r")
+        desk.until(lambda: desk.shown() == 175)
+        desk.press("Shift+1")
+        desk.until(lambda: desk.shown() == 75)
+        with pytest.raises(SavlError, match="dealt with"):
+            desk.session.revise("late", desk.source, first, Change())
+
+        desk.session.revise("verdict", desk.source, second, Change(), "Ana")
+        desk.until(lambda: desk.shown() == 325)
+        with pytest.raises(SavlError, match="just accepted"):
+            desk.session.revise("late", desk.source, second, None)
+        assert desk.logged() == [("cat", 50, 100)]
+
+    def test_it_stays_on_an_entry_that_only_rescoring_has_taken_away(
+        self, desk: Desk, monkeypatch: pytest.MonkeyPatch
+    ) -> None:
+        desk.press("r")
+        desk.until(lambda: desk.shown() == 175)
+        monkeypatch.setattr(ShownLogs, "_found_in", lambda *_: Found([]))
+        with desk.page.expect_response("**/awaits-verdict*") as asked:
+            desk.session.note("news", desk.source, Fraction(0), "Anything")
+        assert asked.value.json() is True
+        desk.press("Enter")
+        assert desk.logged() == [("cat", 150, 200)]
 
     def test_bulk_accept_takes_those_sure_enough_and_is_one_undo(self, desk: Desk) -> None:
         desk.tap(desk.page.get_by_role("tab", name="Review"))

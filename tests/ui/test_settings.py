@@ -75,7 +75,7 @@ def test_the_reaction_offset_moves_a_tag_back_only_while_playing(desk: Desk) -> 
 
 def test_a_start_timecode_labels_the_picture_the_log_and_exports(desk: Desk) -> None:
     desk.press("1")
-    change_and_reload(desk, "start timecode", "14:30:00:00")
+    change(desk, "start timecode", "14:30:00:00")
     expect(desk.page.locator("#timecode")).to_have_text("14:30:00:00")
     expect(desk.rows(Origin.OPERATOR)).to_contain_text(["14:30:00:00"])
     assert exported(desk, "start_tc", "start_frame") == [("14:30:00:00", "0")]

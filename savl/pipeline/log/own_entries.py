@@ -129,11 +129,7 @@ class _Draft:
         """Cut the entries back from the denied frames."""
         absent = Span(denial.time, denial.end or denial.time + self._setting.frame)
         self._pressed = [
-            _Press(Span(start, min(end, absent.start)), rank, tag)
-            if tag.time < absent.start
-            else _Press(Span(max(start, absent.end), end), rank, tag)
-            for (start, end), rank, tag in self._pressed
-            if not absent.start <= tag.time < absent.end
+            rest for press in self._pressed for rest in _cut_back(press, denial, absent)
         ]
         typed, edited = (_undenied(each.values(), denial) for each in (self._typed, self._edited))
         self._typed = {Span(rest.start, rest.end): rest for rest in typed}
@@ -171,9 +167,27 @@ class _Draft:
         return Entry(self._category, *span, Origin.OPERATOR, given_id=id_, operator=tag.operator)
 
 
+def _is_spared(operator: str, denial: Denied) -> bool:
+    return denial.spares_others and operator != denial.operator
+
+
+def _cut_back(press: _Press, denial: Denied, absent: Span) -> Iterator[_Press]:
+    """What is left of a press: the side of the denied frames on which its key went down."""
+    (start, end), _, tag = press
+    if _is_spared(tag.operator, denial):
+        yield press
+    elif tag.time < absent.start:
+        yield press._replace(span=Span(start, min(end, absent.start)))
+    elif tag.time >= absent.end:
+        yield press._replace(span=Span(max(start, absent.end), end))
+
+
 def _undenied(entries: Iterable[Entry], denial: Denied) -> Iterator[Entry]:
     """What is left of entries with stated times. A moment ends one, and a range is cut from it."""
     for entry in entries:
+        if _is_spared(entry.operator, denial):
+            yield entry
+            continue
         until = denial.end or (entry.end if entry.holds(denial.time) else denial.time)
         for piece, rest in enumerate(Spans([(denial.time, until)]).gaps_in(entry.start, entry.end)):
             id_ = f"{entry.id}@{rest.start}" if piece else entry.given_id

@@ -30,7 +30,7 @@ class Task:
 
 
 class Recognition:
-    """Threads that publish immutable results. Nothing that calls this ever waits for them."""
+    """Threads that publish immutable results. Playing and logging never wait for them."""
 
     def __init__(
         self,
@@ -95,6 +95,17 @@ class Recognition:
         if not (is_learnt or self._learner.busy or self._learner.problem):
             self._learner.wake()
         return is_learnt
+
+    def catch_up(self) -> Knowledge:
+        """Wait for knowledge of the journal as it now stands. Unlike the rest, this may be slow."""
+        wanted = len(self._logbook.history().journal)
+        self._learner.wake()
+        while True:
+            is_idle = self._learner.wait_until_idle(_SECONDS_BETWEEN_RESULTS)
+            if (known := self.knowledge) and len(known.history.journal) >= wanted:
+                return known
+            if is_idle or self._learner.closing:
+                raise SavlError(self._learner.problem or "The session has ended.")
 
     def focus(self, viewer: Hashable, source: str, moment: Fraction) -> None:
         """Keep a source scored while it is in view, and work first on what is around a playhead."""

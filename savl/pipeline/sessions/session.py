@@ -4,23 +4,33 @@ Each action is saved before its method returns, and is learnt from in the backgr
 an id from their caller, so one that is delivered twice happens once.
 """
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 
 from savl.errors import SavlError
-from savl.pipeline.edits.entry_edits import Change, as_it_stands, changed
-from savl.pipeline.edits.shifting import read_offset
+from savl.pipeline.edits import steps
+from savl.pipeline.edits.clashes import changed_fields
+from savl.pipeline.edits.entry_edits import Change, EntryEdits
+from savl.pipeline.edits.timecode_edits import Timecodes, retiming
 from savl.pipeline.organiser.editor import Editor
 from savl.pipeline.organiser.naming import by_id
 from savl.pipeline.sessions.monitor import Monitor
 from savl.pipeline.sheets.category_list import Listed
+from savl.pipeline.teaching.tutor import Knowledge
 from savl.project import events
 from savl.project.categories import Category
 from savl.project.entries import Entry, Origin
+from savl.project.history import History
 from savl.project.notes import checked_text
+from savl.project.sources import Clip
+from savl.project.start_timecodes import timecode_changes
 
 _LONGEST_OVERRUN = 600
 """In seconds. Pictures may go on past the duration that their file states."""
+_EDITING = threading.Lock()
+"""Held from checking an edit until it is saved, so that no other comes between."""
 
 
 class Session(Monitor):
@@ -54,10 +64,14 @@ class Session(Monitor):
     def deny(
         self, id_: str, source: str, category: str | None, time: Fraction, operator: str = ""
     ) -> None:
-        """The category, or with None every category, is not in the frame at `time`."""
+        """The category, or with None every category, is not in the frame at `time`.
+
+        Other operators' entries stay as they are.
+        """
         self._save(
             events.Denied(
                 id=id_,
+                step=id_,
                 operator=operator,
                 source=source,
                 category=None if category is None else self._category(category),
@@ -82,20 +96,28 @@ class Session(Monitor):
         self, id_: str, source: str, seen: Entry, change: Change | None, operator: str = ""
     ) -> None:
         """Change an entry, which makes it the operator's own, or with None delete it."""
-        if id_ in self.logbook.history().positions:
-            return
-        duration = self._clip(source).info.duration
-        was = as_it_stands(seen, self.logbook.operator_log(source).entries)
-        self._check_span(source, was.start, was.end)
-        now = change and changed(was, change, operator, duration)
-        about = now or was
-        self._clip(source).check_unbroken(about.start, about.end)
-        self._category(about.category)
-        others = self._shown(source, about.start, about.end)
-        shown = tuple(entry for entry in others if entry.category != was.category)
-        self._save(
-            events.Revised(id=id_, operator=operator, source=source, was=was, now=now, shown=shown)
+        self._edit_entries(
+            id_,
+            source,
+            [seen],
+            operator,
+            lambda edits: edits.revising(seen, change) if change else edits.deleting(seen),
         )
+
+    def split(self, id_: str, source: str, seen: Entry, time: Fraction, operator: str = "") -> None:
+        """Make two entries of one, the second from the frame at `time`."""
+        self._edit_entries(id_, source, [seen], operator, lambda edits: edits.splitting(seen, time))
+
+    def join(self, id_: str, source: str, seen: Entry, other: Entry, operator: str = "") -> None:
+        """Make one entry of two, and of the footage between them."""
+        self._edit_entries(
+            id_, source, [seen, other], operator, lambda edits: edits.joining(seen, other)
+        )
+
+    def awaits_verdict(self, source: str, seen: Entry) -> bool:
+        """Whether no operator has dealt with an entry that the recogniser found."""
+        self._check_span(source, seen.start, seen.end)
+        return self._entry_edits(source, self.logbook.history()).awaits_verdict(seen)
 
     def accept_all(self, id_: str, source: str, least_percent: int, operator: str = "") -> None:
         """Accept every automatic entry and suggestion that is at least this sure."""
@@ -114,23 +136,45 @@ class Session(Monitor):
             raise SavlError("A note needs some words.")
         self._save(events.Noted(id=id_, operator=operator, source=source, time=time, text=text))
 
-    def change_note(self, id_: str, note: str, text: str, operator: str = "") -> None:
-        """Reword a note, or with no words delete it."""
-        history = self.logbook.history()
-        if note not in history.notes and id_ not in history.positions:
-            raise SavlError("That note is no longer in the log.")
-        text = checked_text(text)
-        self._save(events.NoteChanged(id=id_, operator=operator, note=note, text=text))
+    def change_note(
+        self, id_: str, note: str, text: str, operator: str = "", seen: str | None = None
+    ) -> None:
+        """Reword a note, or with no words delete it, unless it no longer reads as it was `seen`."""
 
-    def set_timecode(self, source: str, start: str | None) -> None:
-        """Label a file's first picture, or with None go back to the file's own timecode."""
-        self.clips[source] = self.logbook.set_timecode(self._clip(source), start)
-        self._announce()
+        def rewording(history: History) -> list[events.Event]:
+            if note not in history.notes:
+                raise SavlError("That note is no longer in the log.")
+            if seen not in (None, current := history.notes[note].text):
+                raise SavlError(f"Someone else has just changed that note to “{current}”.")
+            return [events.NoteChanged(note=note, text=checked_text(text))]
 
-    def shift(self, id_: str, source: str, offset: str | Fraction, operator: str = "") -> None:
-        """Export a source's timecodes this far on from its own."""
-        offset = read_offset(offset, self._clip(source).clock)
-        self._save(events.Shifted(id=id_, operator=operator, source=source, offset=offset))
+        self._take(id_, rewording, operator)
+
+    def change_category(
+        self, id_: str, category: str, seen: Category, wanted: Category, operator: str = ""
+    ) -> None:
+        """Change only those of a category's details that differ from what was `seen`."""
+        with _EDITING:
+            history = self.logbook.history()
+            current = history.categories[history.current(category)]
+            changes = changed_fields("category", seen, vars(wanted), current)
+            self.edit(id_, operator).change_category(category, **changes)
+
+    def set_timecodes(
+        self, id_: str, source: str, seen: Timecodes, wanted: Timecodes, operator: str = ""
+    ) -> None:
+        """Change a source's start timecode and its shift as one step, or else neither."""
+
+        def changing(history: History) -> list[events.Event]:
+            if id_ in history.positions:
+                return []
+            clip = self.logbook.reread_timecode(self._clip(source).id)
+            shift = history.shifts.get(source, Fraction(0))
+            return retiming(clip, shift, seen, wanted, id_, operator)
+
+        with _EDITING:
+            self.logbook.project.journal.amend(changing)
+        self._step_taken(id_)
 
     def mark_reviewed(self, id_: str, source: str, reviewed: bool, operator: str = "") -> None:
         self.logbook.project.sources.get(source)  # It need not be open, but it must exist.
@@ -138,11 +182,52 @@ class Session(Monitor):
 
     def edit(self, id_: str, operator: str = "") -> Editor:
         """For one edit of the categories or their examples, or one undo or redo."""
-        return Editor(self.logbook, by_id, self._journal_changed, id_, operator)
+        return Editor(self.logbook, by_id, partial(self._step_taken, id_), id_, operator)
 
     def ensure_categories(self, categories: Sequence[Category | Listed]) -> None:
         """Add those that are new."""
         self.logbook.set_up(categories)
+        self._journal_changed()
+
+    def clip_in_project(self, source: str) -> Clip:
+        """Any of the project's sources, whether or not it is open."""
+        return self.clips.get(source) or self.logbook.project.sources.get(source)
+
+    def learnt(self) -> Knowledge:
+        """The model in use, once it has taken in all that has been saved so far."""
+        return self._recognition.catch_up()
+
+    def _edit_entries(
+        self,
+        id_: str,
+        source: str,
+        seen: Sequence[Entry],
+        operator: str,
+        edit: Callable[[EntryEdits], list[events.Event]],
+    ) -> None:
+        for entry in seen:
+            self._check_span(source, entry.start, entry.end)
+        self._take(
+            id_, lambda history: edit(self._entry_edits(source, history, operator)), operator
+        )
+
+    def _entry_edits(self, source: str, history: History, operator: str = "") -> EntryEdits:
+        clip, log = self._clip(source), self.logbook.operator_log(source, history)
+        return EntryEdits(clip, history, log, partial(self._shown, source), operator)
+
+    def _take(self, id_: str, edit: steps.Edit, operator: str) -> None:
+        with _EDITING:
+            steps.take(self.logbook.project.journal, edit, id_, operator)
+        self._journal_changed()
+
+    def _step_taken(self, id_: str) -> None:
+        """A step may set, undo or redo a start timecode, which the open sources then follow."""
+        history = self.logbook.history()
+        taken = [history.journal[history.positions[id_]]] if id_ in history.positions else []
+        for source, *_ in timecode_changes(taken, history.journal, history.positions):
+            clip = self.logbook.reread_timecode(source)
+            if source in self.clips:
+                self.clips[source] = clip
         self._journal_changed()
 
     def _check_within(self, source: str, time: Fraction) -> None:

@@ -38,6 +38,10 @@ class Worker:
         """Whether something has changed since this run began."""
         return self._woken
 
+    @property
+    def closing(self) -> bool:
+        return self._closing
+
     def start(self) -> None:
         self.wake()
         self._thread.start()

@@ -2,6 +2,7 @@
 
 import { JUST_BEFORE } from "./state/player.js";
 import { countUpTo } from "./time.js";
+import { takeOffer } from "./views/notices.js";
 
 const SKIP_SECONDS = 5;
 /** Without it, going back during playback would keep landing on the same cut. */
@@ -41,11 +42,22 @@ export const GROUPS = {
     nothingHere: { label: "Nothing here", keys: ["0"], run: ({ tagger }) => tagger.deny(null) },
     undo: { label: "Undo", keys: ["Mod+z"], run: ({ steps }) => steps.undo() },
     redo: { label: "Redo", keys: ["Mod+Shift+z", "Mod+y"], run: ({ steps }) => steps.redo() },
+    goThere: { label: "Go to what was undone", keys: ["F4"], run: takeOffer },
     note: { label: "Write a note", keys: ["m", "Mod+i"], run: ({ notes }) => notes.open() },
     editEntry: {
       label: "Edit the entry here",
       keys: ["e", "F2"],
       run: ({ entryEditor }) => entryEditor.openHere(),
+    },
+    splitEntry: {
+      label: "Split it at the playhead",
+      keys: ["F8"],
+      run: ({ entryEditor }) => entryEditor.splitHere(),
+    },
+    joinEntry: {
+      label: "Join it with the next",
+      keys: ["F9"],
+      run: ({ entryEditor }) => entryEditor.joinHere(),
     },
     addCategory: {
       label: "Add a category",

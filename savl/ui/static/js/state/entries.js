@@ -3,8 +3,8 @@ import { countUpTo, toSeconds } from "../time.js";
 export const isFound = ({ origin }) => origin === "auto" || origin === "suggestion";
 
 /** How an action names an entry: as the operator saw it. */
-export function aboutEntry({ source, id, category, start, end, origin }) {
-  return { source, seen: { id, category, start, end, origin } };
+export function aboutEntry({ source, id, category, start, end, origin, rating }) {
+  return { source, seen: { id, category, start, end, origin, rating } };
 }
 
 /** One source's log with its notes, kept in order so that any moment of it is found quickly. */
@@ -44,6 +44,12 @@ export class Entries {
     return this.all
       .slice(countUpTo(this.#reach, from), countUpTo(this.starts, until))
       .filter((entry) => entry.until > from);
+  }
+
+  /** The next of an entry's category. A suggestion is not yet in the log, so it is passed over. */
+  after({ source, category, from }) {
+    const later = source === this.source ? this.all.slice(countUpTo(this.starts, from)) : [];
+    return later.find((each) => each.category === category && each.origin !== "suggestion");
   }
 
   #index() {

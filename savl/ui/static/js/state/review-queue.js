@@ -1,4 +1,5 @@
 import { Emitter } from "../emitter.js";
+import { post } from "../server/requests.js";
 import { aboutEntry, isFound } from "./entries.js";
 
 const EVEN_ODDS_PERCENT = 50;
@@ -12,6 +13,9 @@ export class ReviewQueue extends Emitter {
   #outbox;
   /** The ids of those that have a verdict which the log does not show yet. */
   #judged = new Set();
+  /** By the id of each action that was taken in review: the entry that was being asked about. */
+  #askedAt = new Map();
+  #checks = 0;
   #active = false;
   /** It stays as it was shown however the log is re-scored, so a verdict is on what was seen. */
   current = null;
@@ -22,9 +26,12 @@ export class ReviewQueue extends Emitter {
     this.#project = project;
     this.#outbox = outbox;
     project.on("log", () => this.#logChanged());
-    steps.on("undoing", () => {
+    outbox.on("sent", ({ id }) => this.current && this.#askedAt.set(id, this.current));
+    steps.on("undoing", (step) => {
+      const entry = this.#askedAt.get(step);
       this.#judged.clear();
-      this.emit("change");
+      if (this.#active && entry?.source === project.entries.source) this.show(entry);
+      else this.emit("change");
     });
     outbox.on("refusal", () => this.#judged.clear());
   }
@@ -48,11 +55,29 @@ export class ReviewQueue extends Emitter {
 
   show(entry = null) {
     this.current = entry;
+    this.#checks += 1;
     if (entry) {
       this.#player.pause();
       this.#player.seek((entry.from + entry.until) / 2);
     }
     this.emit("change");
+  }
+
+  /**
+   * Move on if an operator has dealt with the current entry in some other way. Only the server can
+   * tell that from re-scoring, which takes entries out of the log too.
+   */
+  async skipIfSettled() {
+    this.#checks += 1;
+    const [entry, check] = [this.current, this.#checks];
+    if (!entry || this.#outbox.size || this.#isListed(entry)) return;
+    const waits = await post("awaits-verdict", aboutEntry(entry)).then(
+      (answer) => answer.json(),
+      () => true,
+    );
+    if (waits || check !== this.#checks || entry !== this.current) return;
+    this.#judged.add(entry.id);
+    this.#showNext();
   }
 
   accept() {
@@ -76,6 +101,11 @@ export class ReviewQueue extends Emitter {
     this.#outbox.send({ kind: "accept-all", source, least_percent: percent });
     if (this.#judged.has(this.current?.id)) this.#showNext();
     else this.emit("change");
+  }
+
+  #isListed({ id, from, end }) {
+    const isIt = (each) => isFound(each) && each.id === id && each.end === end;
+    return this.#project.entries.during(from).some(isIt);
   }
 
   #isWaiting(entry) {

@@ -1,18 +1,19 @@
 import { Emitter } from "../emitter.js";
 
 const UNDOABLE = new Set([
-  ...["tag", "deny", "revise", "delete", "accept-all"],
+  ...["tag", "deny", "revise", "delete", "split", "join", "accept-all"],
   ...["save-category", "move-category", "merge-categories", "split-category", "remove-category"],
   ...["found-category", "file-pictures", "reject-suggestions", "forget-examples"],
   ...["weigh-example", "set-stills-aside"],
-  ...["add-note", "change-note", "shift"],
+  ...["add-note", "change-note", "change-category", "set-timecodes", "mark-reviewed"],
 ]);
 
 /**
  * The ids of the actions that the operator can undo and redo, latest last. An undo names its
  * target, so one that is delivered late or twice can never take back something else.
  *
- * Emits "change", "undoing" with the target, and "said".
+ * Emits "change", "undoing" with the target, "said", and "reversed" with what the server says that
+ * an undo or a redo has changed.
  */
 export class Steps extends Emitter {
   #outbox;
@@ -29,6 +30,7 @@ export class Steps extends Emitter {
     for (const kind of ["welcome", "answer"]) {
       link.on(kind, ({ steps }) => steps && !outbox.size && this.#set(steps));
     }
+    link.on("answer", ({ reversal }) => reversal && this.emit("reversed", reversal));
   }
 
   undo() {

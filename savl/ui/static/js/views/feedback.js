@@ -1,4 +1,6 @@
 import { byId, setText } from "../dom.js";
+import { preferences } from "../state/preferences.js";
+import { inform } from "./notices.js";
 
 const LINGER = { duration: 2200 };
 const FADE = [{ opacity: 1 }, { opacity: 1, offset: 0.85 }, { opacity: 0 }];
@@ -28,5 +30,17 @@ export function showFeedback({ tagger, steps, queue, project }) {
     fading = feedback.animate(FADE, LINGER);
   }
 
+  /** A no cuts only the operator's own entries, so they are told of any other that stays. */
+  function mentionSpared({ what, category, frame }) {
+    if (what !== "deny" && what !== "nothing") return;
+    for (const entry of project.entries.during(frame.from)) {
+      if (entry.origin !== "operator" || entry.operator === preferences.operator) continue;
+      const { name, lineage } = project.categories.get(entry.category);
+      if (category && !lineage.includes(category)) continue;
+      inform(`${entry.operator || "An unnamed operator"}’s entry of “${name}” stays as it is.`);
+    }
+  }
+
+  tagger.on("said", mentionSpared);
   for (const speaker of [tagger, steps, queue]) speaker.on("said", show);
 }

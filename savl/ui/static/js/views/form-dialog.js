@@ -16,15 +16,16 @@ export class FormDialog {
     this.fields = form.elements;
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#run(submit);
+      this.run(submit);
     });
   }
 
-  open() {
+  open({ modal = true } = {}) {
     setText(this.#problem, "");
     this.#openings += 1;
     this.#button.disabled = false;
-    this.#dialog.showModal();
+    if (modal) this.#dialog.showModal();
+    else this.#dialog.show();
   }
 
   close() {
@@ -35,8 +36,12 @@ export class FormDialog {
     setText(this.#problem, error.message);
   }
 
-  /** The operator may tire of waiting and close it, and may even open it for something else. */
-  async #run(submit) {
+  /**
+   * Do what a button stands for, and close if that succeeds. The operator may tire of waiting and
+   * close it, and may even open it for something else.
+   */
+  async run(submit) {
+    if (this.#button.disabled) return;
     const opening = this.#openings;
     const isAwaited = () => this.#dialog.open && opening === this.#openings;
     this.#button.disabled = true;

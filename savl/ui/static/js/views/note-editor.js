@@ -1,5 +1,6 @@
 import { byId, setText } from "../dom.js";
 import { FormDialog } from "./form-dialog.js";
+import { warn } from "./notices.js";
 
 /** Writes a note, timed at its first keystroke while the picture plays on, or changes one. */
 export class NoteEditor {
@@ -35,10 +36,16 @@ export class NoteEditor {
   /** It waits for no answer, so that notes can be taken while the connection is down. */
   #save(text) {
     if (this.#editing) {
-      this.#outbox.send({ kind: "change-note", note: this.#editing.id, text });
+      if (text !== this.#editing.note) this.#reword(this.#editing, text);
     } else if (this.#frame && text.trim()) {
       const { source, time } = this.#frame;
       this.#outbox.send({ kind: "add-note", source, time, text });
     }
+  }
+
+  /** The dialog has closed by the time of a refusal, so that keeps what was typed. */
+  async #reword({ id, note }, text) {
+    const refusal = await this.#outbox.ask({ kind: "change-note", note: id, seen: note, text });
+    if (refusal) warn(`Not saved${text && `: “${text}”`}. ${refusal}`);
   }
 }

@@ -4,7 +4,7 @@ import { fillRow, makeRow } from "./entry-row.js";
 const ROWS_SHOWN = 30;
 
 /** The head of the review queue, its verdict buttons and bulk accept. */
-export function showReview({ queue, project, tabs }) {
+export function showReview({ outbox, project, queue, tabs, tagger }) {
   const [least, acceptAll] = ["review-least", "accept-all"].map(byId);
   let rows = new Map();
 
@@ -30,6 +30,11 @@ export function showReview({ queue, project, tabs }) {
   }
 
   queue.on("change", draw);
+  // Moving on seeks, which would close a key that is held or latched.
+  const check = () => tagger.open.size || queue.skipIfSettled();
+  project.on("log", check);
+  outbox.on("change", check);
+  tagger.on("change", check);
   tabs.on("change", (name) => queue.setActive(name === "review"));
   least.addEventListener("change", () => {
     least.blur();

@@ -3,7 +3,7 @@ import { requestJson } from "../server/requests.js";
 import { toSeconds } from "../time.js";
 import { inform, warn } from "./notices.js";
 
-/** Searches the open sources by words or by the frame shown, and makes a category of a search. */
+/** Searches the project by words or by the frame shown, and makes a category of a search. */
 export class Search {
   #text = byId("search-text");
   #name = byId("search-name");
@@ -49,11 +49,16 @@ export class Search {
   async #run(path, query, adoption, name) {
     this.#adoption = adoption;
     this.#show([], "Searching…");
-    const { hits = [], caveat } = await requestJson(path, query).catch((error) => ({
+    const {
+      hits = [],
+      caveat,
+      unsearched,
+    } = await requestJson(path, query).catch((error) => ({
       caveat: error.message,
     }));
     if (this.#adoption !== adoption) return;
-    this.#show(hits, [!hits.length && "Nothing was found.", caveat].filter(Boolean).join(" "));
+    const remarks = [!hits.length && "Nothing was found.", caveat, unsearched];
+    this.#show(hits, remarks.filter(Boolean).join(" "));
     this.#name.value = name;
     this.#name.form.hidden = Boolean(caveat);
   }
@@ -69,7 +74,8 @@ export class Search {
     tile.picture.src = `thumbnail?${new URLSearchParams({ source, time })}`;
     tile.timecode.textContent = timecode;
     tile.note.textContent = tile.go.title = note;
-    tile.source.textContent = this.#sources.several ? name : "";
+    tile.source.textContent =
+      this.#sources.several || source !== this.#player.source.id ? name : "";
     tile.go.addEventListener("click", () => this.#sources.open(source, toSeconds(time)));
     return tile.root;
   }

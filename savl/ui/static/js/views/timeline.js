@@ -1,6 +1,7 @@
 import { byId, element, setText } from "../dom.js";
 import { TimelineDetail } from "../server/timeline-detail.js";
 import { clamp } from "../time.js";
+import { EdgeDragging } from "./edge-dragging.js";
 import { Filmstrip } from "./filmstrip.js";
 import { percent } from "./standing.js";
 import { paintLanes, paintRuler } from "./timeline-paint.js";
@@ -17,6 +18,7 @@ export class Timeline {
   #ruler = byId("ruler");
   #detail = new TimelineDetail();
   #filmstrip;
+  #edges;
   #player;
   #project;
   #tagger;
@@ -27,7 +29,9 @@ export class Timeline {
   #scale = { from: 0, span: 1, width: 1 };
   #paintIsDue = false;
 
-  constructor({ player, project, tagger }) {
+  constructor(parts) {
+    const { player, project, tagger } = parts;
+    this.#edges = new EdgeDragging(parts);
     this.#filmstrip = new Filmstrip(player);
     this.#player = player;
     this.#project = project;
@@ -43,6 +47,7 @@ export class Timeline {
     player.on("change", () => this.#fitNewSource());
     player.on("frame", () => this.#follow());
     tagger.on("change", () => this.#placeOverlays());
+    this.#edges.on("change", () => this.#placeOverlays());
     new ResizeObserver(([{ contentRect }]) => {
       this.#scale.width = contentRect.width;
       this.#refreshDetail();
@@ -51,6 +56,7 @@ export class Timeline {
     for (const surface of [this.#ruler, byId("filmstrip"), byId("lanes")]) {
       this.#listenTo(surface);
     }
+    this.#listenToLanes(byId("lanes"), parts.entryEditor);
   }
 
   /** Magnify by `factor`, keeping the moment `about` where it is. */
@@ -61,29 +67,60 @@ export class Timeline {
   }
 
   #listenTo(surface) {
-    const timeAt = ({ offsetX }) => {
-      const { from, span, width } = this.#scale;
-      return from + clamp(offsetX / width, 0, 1) * span;
-    };
     surface.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
       surface.setPointerCapture(event.pointerId);
-      this.#player.seek(timeAt(event));
+      this.#player.seek(this.#timeAt(event));
     });
     surface.addEventListener("pointermove", (event) => {
-      if (surface.hasPointerCapture(event.pointerId)) this.#player.seek(timeAt(event));
+      if (!surface.hasPointerCapture(event.pointerId)) return;
+      if (!this.#edges.drag(this.#placeOf(event))) this.#player.seek(this.#timeAt(event));
     });
     const onWheel = (event) => {
       const { from, span, width } = this.#scale;
       if (event.ctrlKey || event.metaKey) {
         event.preventDefault();
-        this.zoom(2 ** (-event.deltaY / WHEEL_PIXELS_TO_DOUBLE), timeAt(event));
+        this.zoom(2 ** (-event.deltaY / WHEEL_PIXELS_TO_DOUBLE), this.#timeAt(event));
       } else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
         event.preventDefault();
         this.#show(from + (event.deltaX / width) * span, span);
       }
     };
     surface.addEventListener("wheel", onWheel, { passive: false });
+  }
+
+  #listenToLanes(lanes, entryEditor) {
+    lanes.addEventListener("pointerdown", (event) => {
+      if (event.button === 0) this.#edges.grab(this.#placeOf(event), event);
+    });
+    lanes.addEventListener("pointermove", (event) => {
+      if (lanes.hasPointerCapture(event.pointerId)) return;
+      lanes.classList.toggle("at-edge", Boolean(this.#edges.edgeAt(this.#placeOf(event), event)));
+    });
+    lanes.addEventListener("pointerup", () => this.#edges.drop());
+    lanes.addEventListener("pointercancel", () => this.#edges.cancel());
+    lanes.addEventListener("dblclick", (event) => {
+      const { category, seconds } = this.#placeOf(event);
+      const entry = this.#project.entries.during(seconds).findLast((e) => e.category === category);
+      if (entry) entryEditor.open(entry);
+    });
+  }
+
+  #timeAt({ offsetX }) {
+    const { from, span, width } = this.#scale;
+    return from + clamp(offsetX / width, 0, 1) * span;
+  }
+
+  /** The moment and the lane that a pointer is on. */
+  #placeOf(event) {
+    const height = Number.parseFloat(
+      getComputedStyle(this.#ruler).getPropertyValue("--lane-height"),
+    );
+    return {
+      category: [...this.#project.categories.keys()][Math.floor(event.offsetY / height)],
+      seconds: this.#timeAt(event),
+      secondsAPixel: this.#scale.span / this.#scale.width,
+    };
   }
 
   #fitNewSource() {
@@ -142,14 +179,17 @@ export class Timeline {
     const now = x(this.#player.position);
     byId("playhead").style.transform = `translateX(${now}px)`;
     const lanes = [...this.#project.categories.keys()];
-    const bars = [...this.#tagger.open].map(([id, { frame }]) => {
-      const bar = element("i");
+    const makeBar = (id, left, right, className = "") => {
+      const bar = element("i", { className });
       bar.style.setProperty("--colour", this.#project.categories.get(id)?.colour);
       bar.style.setProperty("--lane", lanes.indexOf(id));
-      bar.style.left = `${x(frame.from)}px`;
-      bar.style.width = `${Math.max(now - x(frame.from), 0)}px`;
+      bar.style.left = `${left}px`;
+      bar.style.width = `${Math.max(right - left, 0)}px`;
       return bar;
-    });
+    };
+    const bars = [...this.#tagger.open].map(([id, { frame }]) => makeBar(id, x(frame.from), now));
+    const { preview } = this.#edges;
+    if (preview) bars.push(makeBar(preview.category, x(preview.from), x(preview.until), "trimmed"));
     byId("open-presses").replaceChildren(...bars);
   }
 
