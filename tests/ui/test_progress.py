@@ -42,6 +42,9 @@ def test_accuracy_is_unknown_until_measured_and_in_reach_of_a_finger(desk: Desk)
     for number in range(10):
         desk.session.edit(f"extra-{number}").add_category(Category(f"extra {number}", manual=True))
     expect(evidence).to_be_hidden()
+    desk.tap(desk.button("Details"))
+    desk.tap(desk.button("Tag cat"))
+    expect(desk.page.locator("#detail .evidence")).to_have_text(MEASURED)
     desk.button("Edit cat").tap()
     expect(desk.page.locator("#editor-standing")).to_contain_text(MEASURED)
 

@@ -62,7 +62,7 @@ export class CategoryCard {
 
   showScore(confidence) {
     const known = confidence !== undefined;
-    setText(this.#parts.score, known ? `${percent(confidence)}%` : "");
+    setText(this.#parts.score, known ? `${percent(confidence)}%` : "–");
     this.#parts.level.style.transform = `scaleX(${confidence ?? 0})`;
   }
 

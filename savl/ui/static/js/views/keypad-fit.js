@@ -2,6 +2,7 @@
 
 const CARD_PIXELS = { narrowest: 260, widest: 520 };
 const KEY_PIXELS = { narrowest: 72, widest: 220 };
+const NAME_PIXELS = 13;
 /** What a key needs beside its name, with its share of the gaps. */
 const MARGIN_PIXELS = 24;
 
@@ -11,7 +12,10 @@ const pen = document.createElement("canvas").getContext("2d");
 export function fit(grid) {
   const names = [...grid.querySelectorAll("[data-part=name]")];
   if (!names.length || !grid.clientWidth) return;
-  const narrowest = Math.max(KEY_PIXELS.narrowest, widestWord(names, grid) + MARGIN_PIXELS);
+  const narrowest = Math.max(
+    KEY_PIXELS.narrowest,
+    Math.max(...names.map(widestWord)) + MARGIN_PIXELS,
+  );
   const unbroken = { ...KEY_PIXELS, narrowest: Math.min(narrowest, KEY_PIXELS.widest) };
   const choices = [
     ["cards", CARD_PIXELS],
@@ -33,11 +37,10 @@ export function fit(grid) {
   setColumns(grid, Math.max(1, Math.floor(grid.clientWidth / unbroken.narrowest)));
 }
 
-function widestWord(names, grid) {
-  const { fontSize, fontFamily } = getComputedStyle(grid);
-  pen.font = `600 ${fontSize} ${fontFamily}`;
-  const words = names.flatMap((name) => name.textContent.split(/[\s-]/));
-  return Math.max(...words.map((word) => pen.measureText(word).width));
+function widestWord(name) {
+  const { fontWeight, fontFamily } = getComputedStyle(name);
+  pen.font = `${fontWeight} ${NAME_PIXELS}px ${fontFamily}`;
+  return Math.max(...name.textContent.split(/[\s-]/).map((word) => pen.measureText(word).width));
 }
 
 function setColumns(grid, columns) {
