@@ -13,11 +13,15 @@ DEFAULT_TAP_REACH = 3
 
 SOURCES_HELP = (
     "Video files, folders, camera cards, patterns such as 'day-*/**/*.mxf', or live sources: "
-    "camera:N, a URL, env:NAME for a URL in that variable, growing:FILE, or - for standard input."
+    "camera:N, a URL, env:NAME for a URL in that variable, growing:FILE, or - for standard input. "
+    "'Goal camera=URL' names a live source."
 )
 Sources = Annotated[list[str], Argument(metavar="SOURCE", help=SOURCES_HELP)]
 Record = Annotated[bool, Option(help="Record live sources in the project's folder.")]
 Sound = Annotated[bool, Option(help="Hear and record their sound.")]
+NewRecording = Annotated[
+    bool, Option("--new-recording", help="Do not resume a recording of the last six hours.")
+]
 Project = Annotated[Path, Option("--project", "-p", metavar="DIR", help="The project's folder.")]
 AnyProject = Annotated[
     Path, Option("--project", "-p", metavar="DIR", help="The project's folder, made on first use.")
