@@ -49,7 +49,8 @@ def add(desk: Desk, categories: list[tuple[str, str | None]]) -> None:
     """Beside the cat and the dog, and unless they are there already."""
     for name, parent in categories:
         if not desk.session.logbook.history().find(name):
-            desk.session.edit(f"add {name}").add_category(Category(name, manual=True), parent)
+            under = parent and desk.category(parent)
+            desk.session.edit(f"add {name}").add_category(Category(name, manual=True), under)
     expect(desk.page.locator("#cards .tag")).to_have_count(len(categories) + 2)
 
 
@@ -206,8 +207,8 @@ def test_twenty_colours_differ_agree_and_outlast_a_merge_and_a_reload(desk: Desk
     add(desk, NESTED[:18])
     before = colours(".tag b")
     assert len(set(before.values())) == 20
-    desk.session.edit("merge").merge(["cat", "dog"], "cat")
-    desk.session.edit("move").move_category("map", "vehicle")
+    desk.session.edit("merge").merge([desk.category("cat"), desk.category("dog")], "cat")
+    desk.session.edit("move").move_category(desk.category("map"), desk.category("vehicle"))
     desk.page.reload()
     desk.ready()
     desk.button("Tag studio").click()

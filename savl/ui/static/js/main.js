@@ -111,7 +111,6 @@ function start({ sources, formats, limits, warnings }) {
   for (const warning of warnings) warn(warning);
   for (const link of [control, sound]) link.on("problem", ({ problem }) => warn(problem));
   control.on("close", () => tagger.closeAll());
-  document.addEventListener("visibilitychange", () => document.hidden && player.pause());
   addEventListener("pagehide", () => {
     tagger.closeAll();
     reportWatched();
