@@ -1,11 +1,13 @@
 """Opening a local video file, or saying plainly why it is not one."""
 
+import io
 import math
 import stat
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ from av.video.stream import VideoStream
 
 from savl.errors import SavlError
 from savl.media.limits import DECODER_LIMITS, check_size
+from savl.media.tmcd import self_references
 
 type AnyPacket = av.Packet[Any]
 type Opener = Callable[[], tuple[InputContainer, VideoStream]]
@@ -91,16 +94,36 @@ def open_container(
     if within:
         url = f"subfile,,start,{within.start},end,{within.end or 0},,:{url}"
         options["protocol_whitelist"] += ",subfile"
+    open_input = partial(
+        av.open,
+        mode="r",
+        format=within.format if within else None,
+        options=DECODER_LIMITS,
+        container_options=options,
+        hwaccel=hardware,
+    )
     try:
-        return av.open(
-            url,
-            format=within.format if within else None,
-            options=DECODER_LIMITS,
-            container_options=options,
-            hwaccel=hardware,
-        )
+        try:
+            return open_input(url)
+        except FileExistsError:
+            return open_input(_WithoutSelfReferences(path))
     except av.FFmpegError as error:
         raise SavlError(f"{path} is not a video file, or is too damaged to open.") from error
+
+
+class _WithoutSelfReferences(io.FileIO):
+    """A MOV whose timecode track names itself, as Apple's software writes and FFmpeg 9 refuses."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._hidden = self_references(path)
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        start, data = self.tell(), bytearray(super().read(size))
+        for position in self._hidden:
+            if 0 <= position - start < len(data):
+                data[position - start] = 0  # A box of an unknown type is passed over.
+        return bytes(data)
 
 
 def main_video(container: InputContainer, name: str) -> VideoStream:

@@ -17,7 +17,7 @@ def probe_source(text: str) -> MediaInfo:
     if address := live_address(text):
         with (
             TemporaryDirectory() as scratch,
-            Feed(address, Path(scratch), record=False, sound=False) as feed,
+            Feed(address, Path(scratch), record=False) as feed,
         ):
             return feed.tape.manifest.first
     path = Path(text)

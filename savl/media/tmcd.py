@@ -7,6 +7,7 @@ import math
 import os
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
@@ -92,6 +93,20 @@ def read_tmcd(path: Path, video_id: int, labels: dict[int, str]) -> TrackTimecod
             return _first_timecode(movie, video_id, labels) if movie else None
         except (struct.error, LookupError, ZeroDivisionError, ValueError, OSError) as error:
             raise SavlError("its timecode track is damaged") from error
+
+
+def self_references(path: Path) -> list[int]:
+    """Where a track names itself as its timecode track: the position of each such box's type."""
+    with path.open("rb") as file, suppress(struct.error, LookupError):
+        movie = _Box(file, 0, file.seek(0, os.SEEK_END)).need(b"moov")
+        tracks = [box for kind, box in movie.children() if kind == b"trak"]
+        return [
+            reference.start - len(b"tmcd")
+            for track in tracks
+            if (reference := track.find(b"tref", b"tmcd"))
+            and reference.read(">I") == (track.need(b"tkhd").after_dates(),)
+        ]
+    return []
 
 
 def _is_timecode(track: _Box) -> bool:

@@ -2,6 +2,7 @@
 
 import select
 import socket
+import struct
 from fractions import Fraction
 from pathlib import Path
 
@@ -64,7 +65,10 @@ def test_cover_art_is_passed_over_though_larger_and_first(tmp_path):
     with av.open(numbered_video(tmp_path / "a.mp4", 3, size=(128, 64))) as film:
         with av.open(path, "w") as container:
             cover = container.add_stream("png")
-            (cover.width, cover.height), cover.pix_fmt = SIZE, "rgb24"
+            (cover.codec_context.width, cover.codec_context.height), cover.codec_context.pix_fmt = (
+                SIZE,
+                "rgb24",
+            )
             cover.disposition = av.stream.Disposition.attached_pic
             video = container.add_stream_from_template(film.streams.video[0])
             container.mux(cover.encode(av.VideoFrame.from_ndarray(scenery(0), "rgb24")))
@@ -94,3 +98,15 @@ def test_a_playlist_reaches_no_server(tmp_path, name, playlist):
             FileSource(path)
         callers, _, _ = select.select([server], [], [], 0)
     assert not callers
+
+
+def test_a_timecode_track_that_names_itself_does_not_keep_a_file_shut(tmp_path):
+    path = numbered_video(tmp_path / "a.mov", 5, tags={"timecode": "01:00:00:00"})
+    data = bytearray(path.read_bytes())
+    edits = data.rindex(b"edts") - 4  # The timecode track's, which is the second.
+    size = int.from_bytes(data[edits : edits + 4])
+    boxes = struct.pack(">I4sI4sII4s", 20, b"tref", 12, b"tmcd", 2, size - 20, b"free")
+    data[edits : edits + len(boxes)] = boxes
+    path.write_bytes(data)
+    with FileSource(path) as source:
+        assert (source.info.start_timecode, len(list(source.frames()))) == ("01:00:00:00", 5)
