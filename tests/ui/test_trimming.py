@@ -9,6 +9,7 @@ from savl.errors import SavlError
 from savl.pipeline.edits.entry_edits import Change
 from savl.pipeline.sessions.session import Session
 from savl.project.entries import Entry, Origin
+from savl.project.events import Revised
 from tests.ui.desk import SHOT_FRAMES, SHOTS, Desk, start_of
 
 
@@ -130,3 +131,28 @@ def test_an_edge_is_dragged_and_anything_else_only_seeks(desk: Desk) -> None:
     drag(desk, 150, 400)
     desk.page.mouse.up()
     desk.until(lambda: desk.logged() == [("cat", 239, 240)])
+
+
+def test_a_finger_drags_only_the_entry_that_is_being_edited(desk: Desk) -> None:
+    def swipe() -> None:
+        lanes = desk.page.locator("#lanes")
+        # Pointer capture needs a pointer that is really down, so the mouse stands in for one.
+        lanes.evaluate(
+            """lanes => addEventListener("pointerdown", (event) => {
+                Object.defineProperty(event, "pointerType", { value: "touch" });
+            }, { capture: true, once: true })"""
+        )
+        drag(desk, 200, 240)
+        desk.page.mouse.up()
+
+    tag(desk, "cat", 150)
+    swipe()
+    desk.until(lambda: desk.shown() > 230)
+    assert desk.logged() == [("cat", 150, 200)]
+
+    desk.page.mouse.dblclick(*on_first_lane(desk, 175))
+    swipe()
+    out = desk.page.locator("#entry-editor").get_by_label("Out", exact=True)
+    expect(out).to_have_value("00:00:09:15")
+    assert desk.logged() == [("cat", 150, 240)]
+    assert len(desk.events(Revised)) == 1

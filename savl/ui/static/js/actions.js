@@ -11,7 +11,7 @@ const ZOOM_STEP = 2;
 
 function seekBack(player, times) {
   const before = player.position - (player.playing ? GRACE_SECONDS : JUST_BEFORE);
-  player.seek(times[countUpTo(times, before) - 1] ?? 0);
+  player.seekBack(times[countUpTo(times, before) - 1] ?? 0);
 }
 
 function seekOn(player, times) {
@@ -162,7 +162,7 @@ export const GROUPS = {
       label: `Back ${SKIP_SECONDS} seconds`,
       keys: ["Shift+ArrowLeft"],
       repeat: true,
-      run: ({ player }) => player.seek(player.position - SKIP_SECONDS),
+      run: ({ player }) => player.seekBack(player.position - SKIP_SECONDS),
     },
     skipOn: {
       label: `On ${SKIP_SECONDS} seconds`,
@@ -174,25 +174,27 @@ export const GROUPS = {
       label: "Previous cut",
       keys: ["ArrowUp"],
       repeat: true,
-      run: ({ player, project }) => seekBack(player, project.cuts),
+      run: ({ player, project }) => project.whenCurrent(() => seekBack(player, project.cuts)),
     },
     nextCut: {
       label: "Next cut",
       keys: ["ArrowDown"],
       repeat: true,
-      run: ({ player, project }) => seekOn(player, project.cuts),
+      run: ({ player, project }) => project.whenCurrent(() => seekOn(player, project.cuts)),
     },
     previousEntry: {
       label: "Previous entry",
       keys: ["Shift+ArrowUp"],
       repeat: true,
-      run: ({ player, project }) => seekBack(player, project.entries.starts),
+      run: ({ player, project }) =>
+        project.whenCurrent(() => seekBack(player, project.entries.starts)),
     },
     nextEntry: {
       label: "Next entry",
       keys: ["Shift+ArrowDown"],
       repeat: true,
-      run: ({ player, project }) => seekOn(player, project.entries.starts),
+      run: ({ player, project }) =>
+        project.whenCurrent(() => seekOn(player, project.entries.starts)),
     },
     start: { label: "First frame", keys: ["Home"], run: ({ player }) => player.seek(0) },
     end: {

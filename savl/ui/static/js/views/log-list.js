@@ -6,7 +6,7 @@ const SPARE_ROWS = 4;
 /** How long the list stays where the operator has put it before it follows the playhead again. */
 const HANDS_OFF_MS = 3000;
 
-/** The log. Only the rows in sight exist, so its length costs nothing. */
+/** The log, with any gaps. Only the rows in sight exist, so its length costs nothing. */
 export class LogList {
   #scroller = byId("log");
   #list = byId("rows");
@@ -14,18 +14,25 @@ export class LogList {
   #rows = new Map();
   #player;
   #project;
-  #rowActions;
+  #entryActions;
+  #gapActions;
+  #gaps = [];
+  /** The entries, notes and gaps in order, and the seconds at which each starts. */
+  #lines = [];
+  #starts = [];
   #followed = null;
   #handledAt = -Infinity;
 
   constructor({ player, project, entryEditor }) {
     this.#player = player;
     this.#project = project;
-    this.#rowActions = {
+    this.#gapActions = { go: (gap) => player.seek(gap.until) };
+    this.#entryActions = {
       go: (entry) => player.seek(entry.from),
       edit: (entry) => entryEditor.open(entry),
     };
     project.on("log", () => this.#logChanged());
+    project.on("footage", () => project.gapRows === this.#gaps || this.#logChanged());
     project.on("categories", () => this.#draw());
     player.on("frame", () => this.#follow());
     this.#scroller.addEventListener("scroll", () => this.#draw());
@@ -49,14 +56,17 @@ export class LogList {
     const { all, suggestions, notes } = this.#project.entries;
     const logged = counted(all.length - suggestions - notes, "entry", "entries");
     setText(byId("log-count"), suggestions ? `${logged} · ${suggestions} suggested` : logged);
-    byId("no-entries").hidden = all.length > 0;
-    this.#list.style.height = `${all.length * this.#rowHeight}px`;
+    this.#gaps = this.#project.gapRows;
+    this.#lines = [...all, ...this.#gaps].sort((a, b) => a.from - b.from);
+    this.#starts = this.#lines.map(({ from }) => from);
+    byId("no-entries").hidden = this.#lines.length > 0;
+    this.#list.style.height = `${this.#lines.length * this.#rowHeight}px`;
     this.#follow();
     this.#draw();
   }
 
   #follow() {
-    const passed = countUpTo(this.#project.entries.starts, this.#player.position);
+    const passed = countUpTo(this.#starts, this.#player.position);
     if (passed !== this.#followed && performance.now() - this.#handledAt > HANDS_OFF_MS) {
       this.#followed = passed;
       this.#scroller.scrollTop = passed * this.#rowHeight - this.#scroller.clientHeight / 2;
@@ -70,9 +80,9 @@ export class LogList {
     const { scrollTop, clientHeight } = this.#scroller;
     const first = Math.max(0, Math.floor(scrollTop / this.#rowHeight) - SPARE_ROWS);
     const past = Math.ceil((scrollTop + clientHeight) / this.#rowHeight) + SPARE_ROWS;
-    const inSight = this.#project.entries.all.slice(first, past);
+    const inSight = this.#lines.slice(first, past);
     this.#rows = new Map(
-      inSight.map((entry) => [entry, this.#rows.get(entry) ?? makeRow(entry, this.#rowActions)]),
+      inSight.map((entry) => [entry, this.#rows.get(entry) ?? this.#make(entry)]),
     );
     inSight.forEach((entry, offset) => {
       this.#fill(this.#rows.get(entry), entry, first + offset);
@@ -84,11 +94,15 @@ export class LogList {
     this.#markCurrent();
   }
 
+  #make(line) {
+    return makeRow(line, line.origin === "gap" ? this.#gapActions : this.#entryActions);
+  }
+
   #fill(row, entry, index) {
     fillRow(row, entry, this.#project.categories);
     row.root.style.top = `${index * this.#rowHeight}px`;
     row.root.ariaPosInSet = index + 1;
-    row.root.ariaSetSize = this.#project.entries.all.length;
+    row.root.ariaSetSize = this.#lines.length;
   }
 
   #markCurrent() {

@@ -12,6 +12,7 @@ export class Settings {
   #outbox;
   #loudspeaker;
   #source = null;
+  #labelled = {};
 
   constructor({ player, project, outbox, loudspeaker }, limits) {
     this.#project = project;
@@ -19,15 +20,17 @@ export class Settings {
     this.#loudspeaker = loudspeaker;
     this.#fields.operator.maxLength = limits.operator;
     setText(byId("operator"), preferences.operator);
-    let last = {};
     project.on("status", () => {
       setText(byId("shift"), project.shift ? `Exports shifted ${project.shift}` : "");
-      const { timecode, entries } = project;
-      // Each picture comes with its timecode, so those that have come are out of date.
-      if (entries.source === last.source && timecode !== last.timecode)
-        player.seek(player.position);
-      last = { source: entries.source, timecode };
+      project.whenCurrent(() => this.#relabel(player));
     });
+  }
+
+  /** Each picture comes with its timecode, so a new start timecode outdates those that have come. */
+  #relabel(player) {
+    const [last, { timecode, entries }] = [this.#labelled, this.#project];
+    this.#labelled = { source: entries.source, timecode };
+    if (entries.source === last.source && timecode !== last.timecode) player.seek(player.position);
   }
 
   open() {

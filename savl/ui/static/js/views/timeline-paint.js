@@ -13,7 +13,7 @@ const BAR_INSET = 4;
 const BAR_RADIUS = 2;
 /** A narrower bar has no room for an outline. */
 const LEAST_OUTLINED_WIDTH = 4;
-const GAP_LABEL = "No signal";
+export const GAP_LABEL = "No signal";
 const LOOKS = {
   operator: { fill: 1, narrowFill: 1, inset: 0, dash: [] },
   auto: { fill: 0.35, narrowFill: 0.6, inset: 0, dash: [] },
