@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from savl.project.categories import Category
 from savl.project.events import Denied, Held, Tagged
-from tests.ui.desk import Desk, start_of
+from tests.ui.desk import SHOT_FRAMES, Desk, start_of
 
 FINGER = 44
 FAMILIES = {
@@ -144,6 +144,17 @@ def test_a_touch_belongs_to_the_frame_on_which_it_landed(desk: Desk) -> None:
 
     [tag] = desk.until(lambda: desk.events(Tagged))
     assert tag.time == start_of(0)
+
+
+def test_a_seek_under_a_finger_does_not_stretch_its_entry(desk: Desk) -> None:
+    never_rest(desk)
+    finger = Finger(desk, "Tag dog")
+    finger.land()
+    desk.go_to(300)
+    finger.lift()
+
+    desk.until(lambda: desk.events(Tagged))
+    assert desk.logged() == [("dog", 0, SHOT_FRAMES)]
 
 
 def test_a_resting_finger_holds_even_if_it_then_wanders(desk: Desk) -> None:

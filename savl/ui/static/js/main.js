@@ -40,6 +40,7 @@ import { showShortcuts } from "./views/shortcuts.js";
 import { Sources } from "./views/sources.js";
 import { showStatus } from "./views/status.js";
 import { Tabs } from "./views/tabs.js";
+import { settleTouches } from "./views/tag-button.js";
 import { Timeline } from "./views/timeline.js";
 import { showTransport } from "./views/transport.js";
 
@@ -54,6 +55,8 @@ function start({ sources, formats, limits, warnings }) {
   const steps = new Steps(control, outbox);
   const player = new Player(new Link("pictures"), new Screen());
   const project = new Project(control, player);
+  // Before the tagger listens, so that it closes these presses with the rest.
+  player.on("leave", settleTouches);
   const tagger = new Tagger(player, outbox, steps);
   const queue = new ReviewQueue({ player, project, outbox, steps });
   const organising = new Organising({ project, outbox });

@@ -10,8 +10,15 @@ const COASTING_MS = 100;
 let lastScroll = { target: null, timeStamp: 0 };
 addEventListener("scroll", (event) => (lastScroll = event), true);
 
+/** For each touch that may yet turn out to be a swipe, how to decide whether it was meant. */
+const waiting = new Set();
+
+/** Take each finger that is down as a press, before its frame is left behind. */
+export function settleTouches() {
+  for (const decide of waiting) decide(true);
+}
+
 export function bindTagButton(button, id, tagger) {
-  /** The touch that may yet turn out to be a swipe. */
   let undecided = null;
   let isPressed = false;
 
@@ -25,6 +32,7 @@ export function bindTagButton(button, id, tagger) {
     const { timer, how } = undecided;
     clearTimeout(timer);
     undecided = null;
+    waiting.delete(decide);
     delete button.dataset.touched;
     if (isMeant) press(how);
   }
@@ -38,6 +46,7 @@ export function bindTagButton(button, id, tagger) {
     if (event.pointerType === "mouse") return press(how);
     if (stopsScrolling(event)) return;
     undecided = { landing: event, how, timer: setTimeout(decide, REST_MS, true) };
+    waiting.add(decide);
     button.dataset.touched = "";
   });
   button.addEventListener("pointermove", (event) => {
