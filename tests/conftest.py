@@ -15,6 +15,7 @@ from tests.senders import Sender
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SAVL_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("SAVL_STATE", str(tmp_path_factory.mktemp("state")))
         yield
 
 

@@ -39,8 +39,8 @@ def transport_stream(folder: Path, count: int = 100, **details: object) -> bytes
 class Sender:
     """A TCP server that sends what it is given, in order, to whoever is connected."""
 
-    def __init__(self) -> None:
-        self._listener = socket.create_server((LOOPBACK, 0))
+    def __init__(self, port: int = 0) -> None:
+        self._listener = socket.create_server((LOOPBACK, port))
         self.url = f"tcp://{LOOPBACK}:{self._listener.getsockname()[1]}"
         self._orders: queue.SimpleQueue[tuple[bytes, float] | None] = queue.SimpleQueue()
         threading.Thread(target=self._serve, daemon=True).start()

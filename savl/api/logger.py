@@ -33,7 +33,7 @@ from savl.pipeline.inheritance import Inheritance, inherit
 from savl.pipeline.organiser.editor import Editor
 from savl.pipeline.organiser.naming import by_name
 from savl.pipeline.organiser.shelves import Shelves
-from savl.pipeline.search import HITS, search_like, search_text, text_search_caveat
+from savl.pipeline.search import HITS, search_like, search_text, text_search_caveat, unsearched
 from savl.pipeline.sessions.session import Session
 from savl.pipeline.sessions.warming import warm_up
 from savl.pipeline.sheets.tag_file import Tags, apply_tags, rate_entries, read_tags
@@ -116,6 +116,7 @@ class Logger(OpenProject):
         on_logged: Callable[[Clip], object] = lambda _: None,
         settle: float = SETTLE_SECONDS,
         scheduler: str | Cluster | None = None,
+        resume: bool = True,
     ) -> ScanReport:
         """Learn from a tag file if one is given, log files and folders, and then live sources.
 
@@ -131,6 +132,7 @@ class Logger(OpenProject):
             watch: Whether to log each file as it arrives, once unchanged for `settle` seconds.
             on_logged: Told of each such file once it has been.
             scheduler: The address of a Dask cluster on which to read the video files.
+            resume: Whether a live source goes on in its recording of the last six hours.
         """
         self._project.check_writable()
         passed_over = self._take_opening_warnings()
@@ -154,14 +156,20 @@ class Logger(OpenProject):
         if is_alone and scanner.report.failures:
             raise SavlError(*scanner.report.failures.values())
         if addresses:
-            with self.session(*addresses) as session:
+            with self.session(*addresses, resume=resume) as session:
+                for notice in session.feeds.resumptions:
+                    on_problem(notice)
                 broadcast(session, on_news, on_problem, stop)
             scanner.catch_up(session.clips.values())
             scanner.conclude(list(session.clips))
         return scanner.report
 
-    def session(self, *sources: AnySource) -> Session:
-        """Start logging live, as the console does. Use the result as a context manager."""
+    def session(self, *sources: AnySource, resume: bool = True) -> Session:
+        """Start logging live, as the console does. Use the result as a context manager.
+
+        Args:
+            resume: Whether a live source goes on in its recording of the last six hours.
+        """
         self._project.check_writable()
         with self.provisional.attempt():
             self.warnings = self._take_opening_warnings()
@@ -171,7 +179,7 @@ class Logger(OpenProject):
             recogniser.use_threads(max(usable_cores() - 1, 1))  # Playback keeps a core.
             recogniser.prepare()
             warm_up(recogniser, self._progress)
-            return Session(self.logbook, clips, self.warnings)
+            return Session(self.logbook, clips, self.warnings, resume=resume)
 
     def select(self, source: Names = None, **filters: Unpack[Filters]) -> Log:
         """The log of some sources or of all, first re-scoring whatever is out of date."""
@@ -229,12 +237,14 @@ class Logger(OpenProject):
 
     def search(self, text: str, limit: int = HITS) -> list[Match]:
         """The moments in all the project's footage that fit some words best, notes first."""
-        self.warnings = list(filter(None, [text_search_caveat(self.logbook)]))
+        caveat = text_search_caveat(self.logbook) or unsearched(self.logbook)
+        self.warnings = list(filter(None, [caveat]))
         return matches(self._project, search_text(self.logbook, text, limit))
 
     def search_like(self, source: AnyPath, time: Seconds | str, limit: int = HITS) -> list[Match]:
         """The moments that look most like one frame of a source in the project."""
         clip = find_clip(self._project.sources.all(), str(source))
+        self.warnings = list(filter(None, [unsearched(self.logbook)]))
         hits = search_like(self.logbook, clip.id, moment(time, clip.clock), limit)
         return matches(self._project, hits)
 

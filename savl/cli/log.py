@@ -26,6 +26,7 @@ def log(
     tap_reach: options.TapReach = options.DEFAULT_TAP_REACH,
     record: options.Record = True,
     sound: options.Sound = True,
+    new_recording: options.NewRecording = False,
     port: options.Port = 0,
     browser: options.Browser = True,
     host: Annotated[
@@ -79,13 +80,14 @@ def log(
             with progress_bars() as progress:
                 logger = opened.enter_context(open_logger(recogniser=recogniser, progress=progress))
                 for address in (each for each in found if isinstance(each, Address)):
-                    progress(f"Opening {address.name}", 0, 1)
-                app = application(opened.enter_context(logger.session(*found)), library)
-            remark(*logger.warnings)
+                    progress(f"Opening {address.title}", 0, 1)
+                session = opened.enter_context(logger.session(*found, resume=not new_recording))
+            remark(*logger.warnings, *session.feeds.resumptions, *session.feeds.problems)
+            app = application(session, library)
         else:
             check_device(device)
-            launcher = opened.enter_context(Launcher(project, recogniser, open_logger))
-            app = start_application(launcher, library)
+            launcher = Launcher(project, recogniser, open_logger, resume=not new_recording)
+            app = start_application(opened.enter_context(launcher), library)
         serve(app, listener, *greeting, browser=browser, way_back=way_back)
     if is_project(project):
         again, export = command(project, "log"), command(project, "export", "-o", "log.csv")

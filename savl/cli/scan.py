@@ -37,6 +37,7 @@ def scan(
     tap_reach: options.TapReach = options.DEFAULT_TAP_REACH,
     record: options.Record = True,
     sound: options.Sound = True,
+    new_recording: options.NewRecording = False,
     json_lines: Annotated[
         bool, Option("--json-lines", help="Print live entries as they open and close.")
     ] = False,
@@ -110,6 +111,7 @@ def scan(
             on_logged=lambda clip: remark(legible(f"Logged {clip.path}.")),
             settle=settle,
             scheduler=cluster,
+            resume=not new_recording,
         )
         statuses = [] if report.entries or report.suggestions else logger.categories()
     if {each.activity for each in statuses if not each.category.manual} == {Activity.WAITING}:

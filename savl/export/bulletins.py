@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
+from functools import cache
 
 from savl.export.log import LogEntry
 from savl.pipeline.scoring.ranges import BRIDGE_SECONDS, SMOOTHING_SECONDS
@@ -38,14 +39,18 @@ class Bulletin:
 
 
 class Reporter:
-    """Compares each view of one source with what has been reported of it."""
+    """Compares each view of one source with what has been reported of it.
 
-    def __init__(self, clip: Clip, name: str) -> None:
+    Args:
+        since: Where its recording was resumed. What came before is no news.
+    """
+
+    def __init__(self, clip: Clip, name: str, since: Fraction = Fraction(0)) -> None:
         self._clip = clip
         self._name = name
         self._open: dict[str, LogEntry] = {}
-        self._closed_until: dict[str, Fraction] = defaultdict(Fraction)
-        self._gaps = 0
+        self._closed_until: dict[str, Fraction] = defaultdict(lambda: since)
+        self._gaps = sum(gap.start < since for gap in clip.gap_entries)
 
     def report(self, view: View, history: History, *, final: bool = False) -> Iterator[Bulletin]:
         yield from self._follow_categories(history)
@@ -96,14 +101,17 @@ def broadcast(
     stop: threading.Event,
 ) -> None:
     """Report on a session's feeds until they end or are stopped, by `stop` or by Ctrl-C."""
-    names = display_names(session.logbook.project.sources.all())
-    reporters = {source: Reporter(session.clips[source], names[source]) for source in session.feeds}
     problems: list[str] = []
 
+    @cache
+    def reporter(source: str) -> Reporter:
+        clip, names = session.clips[source], display_names(session.logbook.project.sources.all())
+        return Reporter(clip, names[source], clip.tape.resumed_at if clip.tape else Fraction(0))
+
     def report(*, final: bool) -> None:
-        for source, reporter in reporters.items():
+        for source in session.clips:
             view = session.view(source)
-            for bulletin in reporter.report(view, session.logbook.history(), final=final):
+            for bulletin in reporter(source).report(view, session.logbook.history(), final=final):
                 on_news(bulletin)
             for problem in view.problems:
                 if problem not in problems:

@@ -18,6 +18,7 @@ from savl.pipeline.spans import Spans
 from savl.progress import Progress
 from savl.project.entries import Origin
 from savl.project.project import Project
+from savl.project.sources import Clip
 
 HANDLES = Fraction(1)
 
@@ -35,7 +36,7 @@ class Cut:
 
     @property
     def timecode(self) -> str:
-        return self.source.clip.clock.timecode(self.start + self.source.shift)
+        return self.source.clip.clock.shifted(self.source.shift).timecode(self.start)
 
     @property
     def stem(self) -> str:
@@ -60,6 +61,11 @@ def cuts_of(log: Log, handles: Fraction) -> list[Cut]:
     """Source by source, in order of time. No frame is in two, so those that meet are merged."""
     cuts: list[Cut] = []
     for source in log.sources:
+        unrecorded = _unrecorded(source.clip)
+        if any(
+            e.start < end and start < e.end for start, end in unrecorded for e in source.entries
+        ):
+            log.warnings.append(f"{source.name} was not all recorded, so some footage is left out.")
         for cut in _with_handles(source, handles):
             if cuts and cuts[-1].source is source and cut.start <= cuts[-1].end:
                 cuts[-1].end = max(cuts[-1].end, cut.end)
@@ -130,7 +136,7 @@ def write_clips(
 def _with_handles(source: SourceLog, handles: Fraction) -> Iterator[Cut]:
     """On the frames that exports give. A handle stops at either end of a recording's take."""
     clip, clock = source.clip, source.clip.clock
-    gaps = Spans(clip.gaps)
+    gaps = Spans([*clip.gaps, *_unrecorded(clip)])
     reach = 0 if clip.album else clock.frame(handles) / clock.rate
     for entry in source.entries:
         if entry.category and entry.origin != Origin.GAP:
@@ -143,6 +149,13 @@ def _with_handles(source: SourceLog, handles: Fraction) -> Iterator[Cut]:
                     first = clock.frame(start)
                     last = max(clock.frame(end), first + 1)
                     yield Cut(source, first / clock.rate, last / clock.rate, {entry.category: None})
+
+
+def _unrecorded(clip: Clip) -> list[tuple[Fraction, Fraction]]:
+    """Where a recording has nothing to cut. One with nothing at all says so when it is opened."""
+    if clip.tape is None or not any(take.file for take in clip.tape.manifest.takes):
+        return []
+    return clip.tape.manifest.unrecorded
 
 
 def _codec(name: str, reel: Path | None) -> Codec:
@@ -181,4 +194,6 @@ def _shape(cuts: Sequence[Cut], codec: Codec, channels: set[int] | None) -> Shap
     for cut in cuts:
         seconds[*cut.size(), cut.source.clip.info.rate] += round((cut.end - cut.start) * 1000)
     [(commonest, _)] = seconds.most_common(1)
-    return Shape(*commonest, codec, cuts[0].timecode if len(cuts) == 1 else None, channels)
+    if len(cuts) > 1:
+        return Shape(*commonest, codec, None, channels)
+    return Shape(*commonest, codec, cuts[0].timecode, channels, cuts[0].source.clip.info.reel_name)

@@ -24,6 +24,8 @@ from savl.media.timecode import Clock
 type Marker = tuple[int, int, LogEntry]
 """From one frame up to another, counted from a reel's first picture. It is never empty."""
 
+_LONGEST_LOST_TAIL = 2
+
 
 @dataclass(frozen=True)
 class Markers:
@@ -135,7 +137,9 @@ def _takes(source: SourceLog) -> list[Reel]:
     if source.clip.tape is None:
         return []
     tape, manifest = whole(source), source.clip.tape.manifest
-    takes = [take for take in manifest.takes if take.start < take.end]
+    takes = [
+        take for take in manifest.takes if take.end - take.start > _least_length(take, manifest)
+    ]
     parts = [_part(source, manifest, take, number) for number, take in enumerate(takes, 1)]
     starts = [tape.clock.frame(take.start) for take in takes]
     ends = [
@@ -148,6 +152,11 @@ def _takes(source: SourceLog) -> list[Reel]:
             head, tail = (part.clock.frame((edge - offset) / tape.rate) for edge in (start, end))
             part.markers.append(*_fit(head, tail, part.frames), entry)
     return parts
+
+
+def _least_length(take: Take, manifest: Manifest) -> int:
+    """In seconds. The moment that a failure kept from the disk is no clip of its own."""
+    return 0 if take.file or not any(each.file for each in manifest.takes) else _LONGEST_LOST_TAIL
 
 
 def _part(source: SourceLog, manifest: Manifest, take: Take, number: int) -> Reel:

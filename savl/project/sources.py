@@ -33,6 +33,8 @@ PROBE_NUMBER = 1
 
 _LONGEST_OVERRUN = 600
 """In seconds. Pictures may go on past the duration that their file states."""
+_LONGEST_CRASH_LOSS = 30
+"""In seconds. Pictures are shown from memory before they reach the disk."""
 _LEAST_SHARE_OF_A_COPY = 0.5
 """A folder that holds no more than this of another's photographs is a selection from it."""
 _PHOTOGRAPHS = "photographs"
@@ -85,6 +87,22 @@ class Clip:
     def live(self) -> bool:
         """Whether pictures may still be added to it."""
         return self.tape is not None and self.tape.live
+
+    @property
+    def label(self) -> str:
+        """What the user calls it, if it is a feed that was given a name."""
+        return self.tape.manifest.name if self.tape else ""
+
+    @property
+    def last_shown(self) -> Fraction:
+        """The latest time that a page may have shown, which a crash can leave past the end."""
+        return self.info.duration + (_LONGEST_CRASH_LOSS if self.tape else 0)
+
+    @property
+    def unpictured(self) -> list[tuple[Fraction, Fraction]]:
+        """Its gaps, and whatever a crash may have taken from the end of a recording."""
+        has_ended = self.tape and self.tape.manifest.closed
+        return [*self.gaps, (self.info.duration, self.last_shown)] if has_ended else self.gaps
 
     @property
     def gaps(self) -> list[tuple[Fraction, Fraction]]:
@@ -164,6 +182,12 @@ class Clip:
         except SavlError:
             return False
 
+    def reopened(self) -> Clip:
+        """Probed afresh. A project may be someone else's, so a path is trusted only for content."""
+        if not self.is_offline() and self.is_copied_in(found := Clip.probe(self.path)):
+            return found
+        raise SavlError(f"{self.path} is offline. Plug in its disk, or find it with `savl relink`.")
+
     def found_again(self, found: Clip) -> Clip:
         """This clip, with its times and timecode unchanged, as it has just been probed."""
         if self.album and found.album:
@@ -212,14 +236,18 @@ class Clip:
 def display_names(clips: Sequence[Clip]) -> dict[str, str]:
     """By id: the file's name, or its whole path where files in two folders share a name.
 
+    A feed goes by its label, with its folder's name too if another source has the same.
     Footage that a later clip has overwritten is marked as replaced, and numbered.
     """
     latest = {clip.path: clip.id for clip in clips}
     uses = Counter(path.name for path in latest)
+    labels = Counter(clip.label for clip in clips if clip.label) + uses
     replacements: Counter[Path] = Counter()
     names = {}
     for clip in clips:
         name = clip.path.name if uses[clip.path.name] == 1 else clip.path
+        if clip.label:
+            name = clip.label if labels[clip.label] == 1 else f"{clip.label} ({name})"
         names[clip.id] = legible(str(name))
         if clip.id != latest[clip.path]:
             replacements[clip.path] += 1
@@ -261,6 +289,7 @@ def _called(
         or [clip for clip in clips if spelt(names[clip.id]) == name]
         or [clip for clip, at in latest if at.parts[-len(path.parts) :] == path.parts]
         or [clip for clip, at in latest if at.stem == name or is_there(clip)]
+        or [clip for clip in clips if clip.label and spelt(clip.label) == name]
         or [clip for clip in clips if clip.tape and spelt(clip.tape.manifest.source) == name]
     )
 

@@ -1,15 +1,14 @@
 """The bin: all the project's sources, any of which the page may open, and files to add to them."""
 
 import os
-import threading
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from savl.errors import SavlError
 from savl.pipeline.sessions.session import Session
 from savl.project.sources import Clip, display_names
+from savl.ui.feed_routes import feed_routes
 from savl.ui.fields import Id, Message, Operator, PathText, exact
 from savl.ui.library import Library, Listing
 
@@ -26,7 +25,7 @@ class Adding(Message):
 def bin_routes(session: Session, library: Library) -> APIRouter:
     """None is a coroutine, so all run on worker threads."""
     router = folder_routes(library)
-    one_at_a_time = threading.Lock()
+    router.include_router(feed_routes(session))
 
     @router.get("/bin")
     def listing() -> dict[str, object]:
@@ -38,26 +37,25 @@ def bin_routes(session: Session, library: Library) -> APIRouter:
                 "name": names[clip.id],
                 "seconds": float(clip.info.duration),
                 "live": clip.live,
+                "label": clip.label,
                 "offline": clip.id not in session.clips and not os.access(clip.path, os.R_OK),
             }
             for clip in clips.values()
         ]
-        return {"clips": rows, "roots": library.roots}
+        feeds = session.feeds.listed
+        awaited = [{"id": f.id, "name": f.label or f.name} for f in feeds if f.is_awaited]
+        return {"clips": rows, "awaited": awaited, "roots": library.roots}
 
     @router.post("/bin/open")
     def open_(wanted: Opening) -> dict[str, object]:
-        with one_at_a_time:
-            if wanted.source not in session.clips:
-                if (known := _every_clip(session).get(wanted.source)) is None:
-                    raise SavlError("That source is not in the project.")
-                session.open(reopened(known))
+        if wanted.source not in session.clips:
+            session.open(session.logbook.project.sources.get(wanted.source).reopened())
         return described_sources(session, wanted.operator)[wanted.source]
 
     @router.post("/bin/add")
     def add(wanted: Adding) -> str:
         clip = Clip.probe(library.video(Path(wanted.path)))
-        with one_at_a_time:
-            return session.open(clip).id
+        return session.open(clip).id
 
     return router
 
@@ -70,13 +68,6 @@ def folder_routes(library: Library) -> APIRouter:
         return library.listing(Path(path))
 
     return router
-
-
-def reopened(known: Clip) -> Clip:
-    """A project may be someone else's, so a path that it names is trusted only for its content."""
-    if not known.is_offline() and known.is_copied_in(found := Clip.probe(known.path)):
-        return found
-    raise SavlError(f"{known.path} is offline. Plug in its disk, or find it with `savl relink`.")
 
 
 def source_names(session: Session) -> dict[str, str]:

@@ -26,9 +26,13 @@ class Launcher:
 
     Attributes:
         recogniser: The one that the command named, which leaves the page no choice.
+        resume: Whether feeds go on in their recent recordings, as was last chosen.
     """
 
-    def __init__(self, project: Path, recogniser: str | None, open_logger: OpenLogger) -> None:
+    def __init__(
+        self, project: Path, recogniser: str | None, open_logger: OpenLogger, *, resume: bool = True
+    ) -> None:
+        self.resume = resume
         self.project = project
         self.recogniser = recogniser
         self.session: Session | None = None
@@ -52,12 +56,17 @@ class Launcher:
         return self._working.locked()
 
     def launch(
-        self, sources: Sequence[AnySource], categories: list[Listed], recogniser: str | None
+        self,
+        sources: Sequence[AnySource],
+        categories: list[Listed],
+        recogniser: str | None,
+        *,
+        resume: bool = True,
     ) -> None:
         """Return at once. When no longer `busy`, it has a `session` or a `problem`."""
         if self.session or not self._working.acquire(blocking=False):
             raise SavlError("The console is being opened already.")
-        self.problem = None
+        self.problem, self.resume = None, resume
         arguments = sources, categories, self.recogniser or recogniser
         threading.Thread(target=self._attempt, args=arguments, name="Opening").start()
 
@@ -82,7 +91,7 @@ class Launcher:
             with logger.provisional.attempt():
                 # Checked first and saved last, so that a failure changes nothing in the project.
                 listing(logger.logbook.history(), categories)
-                session = opened.enter_context(logger.session(*probed))
+                session = opened.enter_context(logger.session(*probed, resume=self.resume))
                 session.ensure_categories(categories)
             self._opened = opened.pop_all()
         return session

@@ -12,17 +12,17 @@ from starlette.websockets import WebSocketClose
 
 from savl.api import AnySource, Logger
 from savl.errors import SavlError, legible
-from savl.media.live.address import Address, live_address, network_address
-from savl.media.live.devices import Kind, list_devices
 from savl.pipeline.archive.finding import Found
+from savl.pipeline.sessions.kept_feeds import kept_feeds
 from savl.pipeline.sessions.session import Session
 from savl.pipeline.sheets.category_list import Listed, read_category_list
 from savl.presets import DEFAULT, shipped_presets
 from savl.project.categories import MAX_CATEGORIES, Category, identity
 from savl.project.project import is_project
 from savl.project.sources import Clip
-from savl.ui.bin_routes import folder_routes, reopened
-from savl.ui.fields import Message, PathText, Text
+from savl.ui.bin_routes import folder_routes
+from savl.ui.feed_routes import FeedChoice, check_is_at_hand, feed_choices
+from savl.ui.fields import Id, Message, PathText, Text
 from savl.ui.launcher import Launcher
 from savl.ui.library import Library
 from savl.ui.peers import is_this_machine
@@ -36,11 +36,10 @@ class ListFile(Message):
     content: Base64Bytes
 
 
-class Choice(Message):
+class Choice(FeedChoice):
     files: list[PathText] = Field(max_length=_MAX_SOURCES)
-    camera: Text
-    microphone: Text = ""
-    url: Text
+    feeds: dict[Id, Text] = Field(default={}, max_length=_MAX_SOURCES)
+    """Those that were open before, each with whatever secret it lacks."""
     categories: list[Text] = Field(max_length=MAX_CATEGORIES)
     """Each as `--category` takes it."""
     loaded: ListFile | None = None
@@ -57,27 +56,26 @@ def start_application(launcher: Launcher, library: Library) -> FastAPI:
         return FileResponse(PAGE / ("index.html" if launcher.session else "start.html"))
 
     @app.get("/start/choices")
-    def choices() -> dict[str, object]:
+    def choices(request: Request) -> dict[str, object]:
         return {
             "project": legible(launcher.project.resolve().name),
             "roots": library.roots,
-            "cameras": _plugged_in("camera"),
-            "microphones": _plugged_in("microphone"),
+            "feeds": _offers(launcher.project) if is_this_machine(request.scope) else [],
+            "resume": launcher.resume,
+            **feed_choices(),
             **_project_so_far(launcher, library),
         }
 
     @app.post("/start")
     def start(choice: Choice, request: Request) -> None:
-        if (choice.url or choice.camera) and not is_this_machine(request.scope):
-            raise SavlError(
-                "A camera or a URL can be chosen only on the machine that runs SAVL, "
-                "or named in its command."
-            )
+        if choice.url or choice.camera or choice.feeds:
+            check_is_at_hand(request)
         # Anything else would name a file on this machine.
         if choice.recogniser not in (None, *shipped_presets()):
             raise SavlError("There is no such recogniser.")
         categories = _categories(choice)
-        launcher.launch(_sources(choice, launcher.project, library), categories, choice.recogniser)
+        sources = _sources(choice, launcher.project, library)
+        launcher.launch(sources, categories, choice.recogniser, resume=choice.resume)
 
     @app.post("/start/list")
     def lines_of(file: ListFile) -> dict[str, list[str]]:
@@ -161,33 +159,34 @@ def _files(paths: list[str], project: Path, library: Library) -> list[Found | Cl
         with Logger.existing(project) as logger:
             known = _by_path(logger)
     return [
-        reopened(known[path])
+        known[path].reopened()
         if path in known and not library.has_video(Path(path))
         else Found(library.video(Path(path)), named=True)
         for path in paths
     ]
 
 
-def _plugged_in(kind: Kind) -> dict[str, str]:
-    return {device.name: device.description for device in list_devices(kind)}
-
-
-def _camera(choice: Choice) -> Address | None:
-    if choice.camera not in _plugged_in("camera"):
-        raise SavlError("That camera is no longer plugged in.")
-    if choice.microphone and choice.microphone not in _plugged_in("microphone"):
-        raise SavlError("That microphone is no longer plugged in.")
-    return live_address(f"{choice.camera}?{choice.microphone or 'microphone=none'}")
+def _offers(project: Path) -> list[dict[str, object]]:
+    kept = kept_feeds(project).all() if is_project(project) else []
+    return [
+        {
+            "id": feed.fingerprint,
+            "name": feed.name,
+            "label": feed.label,
+            "lacks": feed.lacks,
+            "recent": feed.is_recent,
+        }
+        for feed in sorted(kept, key=lambda feed: (feed.label or feed.name, feed.written))
+    ]
 
 
 def _sources(choice: Choice, project: Path, library: Library) -> list[AnySource]:
-    """Live ones first. Pipes, filters and growing files are for the command line alone."""
-    live = (
-        _camera(choice) if choice.camera else None,
-        network_address(choice.url) if choice.url else None,
-    )
-    sources: list[AnySource] = [address for address in live if address]
-    sources += _files(choice.files, project, library)
+    """Live ones first."""
+    kept = {feed.fingerprint: feed for feed in kept_feeds(project).all()}
+    if not choice.feeds.keys() <= kept.keys():
+        raise SavlError("That feed is no longer on offer. Reload this page.")
+    sources: list[AnySource] = [kept[id_].address(secret) for id_, secret in choice.feeds.items()]
+    sources += [*choice.addresses(), *_files(choice.files, project, library)]
     if not sources:
         raise SavlError("Choose a file, a camera or a URL.")
     return sources

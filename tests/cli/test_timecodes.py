@@ -101,8 +101,8 @@ def test_a_sheet_at_an_odd_rate_is_read_as_it_was_counted(savl, slow, written, t
     assert ends == [("24.0", "26.4"), ("24.0", "25.6")]
 
 
-@pytest.mark.parametrize("codec", ["h264", "prores"])
-def test_a_clip_at_an_odd_rate_carries_its_timecode(savl, slow, codec):
+@pytest.mark.parametrize(("codec", "reel"), [("h264", None), ("prores", "A001")])
+def test_a_clip_at_an_odd_rate_carries_its_timecode_and_reel(savl, slow, codec, reel):
     savl("timecode", slow, "10:00:00:24")
     savl("clips", "--origin", "operator", "--handles", "0", "--codec", codec, "-o", "cut")
 
@@ -110,4 +110,4 @@ def test_a_clip_at_an_odd_rate_carries_its_timecode(savl, slow, codec):
     facts = json.loads(savl("probe", cut, "--json").out)
 
     assert (facts["start_timecode"], facts["rate"]) == ("10:00:24:24", "25/2")
-    assert facts["duration_s"] == 2.4
+    assert (facts["duration_s"], facts.get("reel_name")) == (2.4, reel)

@@ -121,10 +121,10 @@ def test_several_cameras_are_all_recorded_and_recognised(project, sender, tmp_pa
         sender.send(programme(tmp_path, 45))
         other.send(transport_stream(tmp_path, 45, background=lambda _: background(SHOT_FRAMES)))
         logger.scan(sender.url, other.url, on_news=note, stop=stop)
-        assert [[e.category for e in logger.entries(s.url)] for s in (sender, other)] == [
-            ["cat"],
-            ["dog"],
-        ]
+        logs = [logger.entries(each.url) for each in (sender, other)]
+        # Either may have fallen silent by the time that the other is recognised.
+        seen = [[e.category for e in log if e.origin is not Origin.GAP] for log in logs]
+        assert seen == [["cat"], ["dog"]]
     assert len(list(project.glob("recordings/*/*.mov"))) == 2
 
 

@@ -1,14 +1,18 @@
 """What a user types to name a live source, and how FFmpeg is to open it."""
 
+import hashlib
 import math
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 from urllib.parse import parse_qsl
 
-from savl.errors import SavlError
+from savl.errors import SavlError, legible
+from savl.media.live.credentials import normalised
 from savl.media.live.devices import DRIVERS, Device, find_device, list_devices
 from savl.media.live.refusals import PIPE_ADVICE
 from savl.media.opening import ONE_LOCAL_FILE, check_readable, ffmpeg_url
@@ -20,6 +24,9 @@ _FINGERPRINT = re.compile(r"[0-9a-f]{64}")
 _VARIABLE = re.compile(r"env:(?P<name>\w+)", re.ASCII)
 _CAMERA = re.compile(r"camera:(?P<number>\d{1,3})(?:\?(?P<options>.*))?", re.ASCII)
 
+MAX_LABEL_LENGTH = 60
+
+_TELLING_BYTES = 2**14
 _SILENCE_SECONDS = 5.0
 _SEGMENTED_SILENCE_SECONDS = 30.0
 """Playlists and files grow in steps, with nothing to read in between."""
@@ -75,6 +82,31 @@ class Address:
     """The SHA-256 fingerprints of certificates to accept, besides those that the system does."""
     fallbacks: Sequence[Mapping[str, str]] = field(default=(), hash=False)
     """Options to try in turn in place of `options`, if a camera refuses those."""
+    label: str = ""
+    """What the user calls it, such as "Goal camera"."""
+    written: str = field(default="", repr=False, compare=False)
+    """What gives it again, if it is a camera or a URL."""
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name
+
+    @property
+    def is_pipe(self) -> bool:
+        return self.url == _STANDARD_INPUT.url
+
+    @property
+    def identity(self) -> str | None:
+        """What tells it from every other feed, secrets and all, if it is one that can be resumed.
+
+        A pipe may carry anything, so only its label tells.
+        """
+        if self.is_pipe:
+            return f"{self.url} {self.label}" if self.label else None
+        return _identity_of_file(self.growing) if self.growing else normalised(self.url)
+
+    def called(self, label: str) -> Self:
+        return replace(self, label=checked_label(label))
 
 
 # A pipe cannot be opened again, so it is waited on for as long as its writer keeps it open.
@@ -88,6 +120,8 @@ def live_address(text: str) -> Address | None:
 
     >>> live_address("rtsp://admin:secret@camera.example:554/main?token=secret").name
     'rtsp://camera.example:554'
+    >>> live_address("Goal camera=rtsp://camera.example/main?channel=2").title
+    'Goal camera'
     """
     kind, colon, detail = text.partition(":")
     if text == "-":
@@ -102,10 +136,24 @@ def live_address(text: str) -> Address | None:
         return _network(url)
     if (variable := _VARIABLE.fullmatch(text)) and not os.path.lexists(text):
         return _from_environment(variable["name"])
+    label, _, rest = text.partition("=")
+    # A mistyped URL may have an "=" of its own.
+    is_labelled = rest and not (os.path.lexists(text) or _MISTYPED_URL.match(label))
+    if is_labelled and (address := live_address(rest)):
+        return address.called(label)
     # Taken for a missing file, it would be quoted whole, with any password in it.
     if _MISTYPED_URL.match(text) and not os.path.lexists(text):
         raise SavlError("A source is neither a file nor an address such as rtsp://host/path.")
     return None
+
+
+def checked_label(text: str) -> str:
+    label = legible(" ".join(text.split()))
+    if len(label) > MAX_LABEL_LENGTH:
+        raise SavlError(f"A feed's name may have at most {MAX_LABEL_LENGTH} characters.")
+    if "://" in label:
+        raise SavlError("A feed's name is shown and exported, so it cannot hold an address.")
+    return label
 
 
 def network_address(text: str) -> Address:
@@ -131,7 +179,8 @@ def _camera(text: str) -> Address:
     wanted = options.pop("microphone", None)
     camera = _device(find_device("camera", match["number"]))
     first, *rest = DRIVERS["camera"].choices(options)
-    return replace(camera, options=first, fallbacks=rest, microphone=_microphone(wanted))
+    microphone = _microphone(wanted)
+    return replace(camera, options=first, fallbacks=rest, microphone=microphone, written=text)
 
 
 def _microphone(wanted: str | None) -> Address | None:
@@ -161,6 +210,14 @@ def _growing(path: Path) -> Address:
     )
 
 
+def _identity_of_file(path: Path) -> str | None:
+    """By how it begins, since the next capture is often written to the same path."""
+    with suppress(OSError), path.open("rb") as file:
+        if len(head := file.read(_TELLING_BYTES)) == _TELLING_BYTES:
+            return f"{path.resolve()} {hashlib.sha256(head).hexdigest()}"
+    return None
+
+
 def _from_environment(variable: str) -> Address:
     """Other users of the machine can see a command's arguments, but not its environment."""
     if not (url := _URL.fullmatch(os.environ.get(variable, ""))):
@@ -180,6 +237,7 @@ def _network(url: re.Match[str]) -> Address:
         options={**_NETWORK_ONLY, **options},
         silence=_SEGMENTED_SILENCE_SECONDS if options is _HLS else _SILENCE_SECONDS,
         trusted=trusted,
+        written=url.string,
     )
 
 

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -16,11 +16,12 @@ from savl.media.live.opening import OPENING_SECONDS
 from savl.media.live.recorder import Recorder
 from savl.media.live.refusals import AccessError
 from savl.media.live.repeats import Repeats
+from savl.media.live.resuming import resume
 from savl.media.live.tape import Tape
 
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.25, 5.0
 _FIRST_PICTURE_SECONDS = OPENING_SECONDS + 10
-_NOTICEABLE_SILENCE_SECONDS = 1.5
+_RESUMING_SECONDS = 4.0
 _SECONDS_TO_HANG_UP = 1.0
 
 
@@ -37,23 +38,39 @@ class FeedStatus:
 class Feed:
     """Connects, and returns once there is a picture on `tape`, or raises `SavlError`.
 
+    A resumed tape has pictures already, so it returns after one attempt, and goes on trying.
+
     Args:
         address: The source.
         recordings: The folder in which the tape's own is made.
         record: Whether to write the pictures to the disk.
         sound: Whether to take the sound with them.
+        fingerprint: Stands for the address in the recording, so that it can be resumed.
+        resumes: Whether to go on with a recent recording that has that fingerprint.
     """
 
     def __init__(
-        self, address: Address, recordings: Path, *, record: bool = True, sound: bool = True
+        self,
+        address: Address,
+        recordings: Path,
+        *,
+        record: bool = True,
+        sound: bool = True,
+        fingerprint: str | None = None,
+        resumes: bool = True,
     ) -> None:
-        self._address = address
+        earlier = (
+            resume(recordings, fingerprint, address.label) if fingerprint and resumes else None
+        )
+        self.address = address
         self._sound = sound
         self._reconnects = address.reconnects
         self._repeats = Repeats()
-        self._recorder = Recorder(address.name, recordings, record=record, growing=address.growing)
+        self._recorder = Recorder(
+            address, recordings, record=record, feed=fingerprint, tape=earlier
+        )
         self._turn = threading.Lock()
-        self._begun = threading.Event()
+        self._tried = threading.Event()
         self._stopped = threading.Event()
         self._failure: str | None = None
         self._mishap: str | None = None
@@ -61,13 +78,14 @@ class Feed:
         self._thread = threading.Thread(target=self._run, name="Receiving", daemon=True)
         self._thread.start()
         try:
-            self._begun.wait(_FIRST_PICTURE_SECONDS)
+            self._tried.wait(_RESUMING_SECONDS if earlier else _FIRST_PICTURE_SECONDS)
             if self._recorder.tape is None:
                 raise SavlError(self._failure or f"{address.name} sent no picture that decodes.")
         except BaseException:
             self.close()
             raise
         self.tape: Tape = self._recorder.tape
+        self.address = replace(address, label=self.tape.manifest.name)
 
     def __enter__(self) -> Self:
         return self
@@ -77,8 +95,8 @@ class Feed:
 
     def status(self) -> FeedStatus:
         recorder, live = self._recorder, self.tape.live
-        lost = live and self.tape.silence > self.tape.slack + _NOTICEABLE_SILENCE_SECONDS
-        waiting = f"There is no signal from {self._address.name}. Logging resumes when it returns."
+        lost = self.tape.signal_lost
+        waiting = f"There is no signal from {self.address.title}. Logging resumes when it returns."
         signal = (waiting, self._refusal) if lost else (self._mishap,)
         problems = self._failure, *signal, recorder.problem
         return FeedStatus(
@@ -89,22 +107,38 @@ class Feed:
             tuple(filter(None, problems)),
         )
 
+    def rename(self, label: str) -> None:
+        with self._turn:
+            if not self.tape.live:
+                raise SavlError("That feed has stopped, so it cannot be renamed.")
+            self.tape.amend(name=label)
+            self.address = self.address.called(label)
+
+    def note_silence(self) -> None:
+        """Call it often, so that an outage is logged even if it lasts until a crash."""
+        with self._turn:
+            self._recorder.note_silence()
+
     def close(self) -> None:
         """Finish the recording. A read cannot be cancelled, so one that hangs is not waited for."""
+        self.note_silence()
         self._stop()
         self._thread.join(_SECONDS_TO_HANG_UP)
 
-    def _stop(self) -> None:
+    def _stop(self, *, is_over: bool = False) -> None:
         with self._turn:
             if not self._stopped.is_set():
                 self._stopped.set()
+                if is_over and (tape := self._recorder.tape):
+                    tape.amend(feed=None, silent_until=None)
                 self._recorder.close()
 
     def _run(self) -> None:
         self._keep_connected()
         with self._noting_faults():
-            self._stop()
-        self._begun.set()
+            # Ctrl-C also stops the program that writes to a pipe, which is not its event's end.
+            self._stop(is_over=not self.address.is_pipe)
+        self._tried.set()
 
     def _keep_connected(self) -> None:
         retry = _FIRST_RETRY_SECONDS / 2
@@ -115,17 +149,20 @@ class Feed:
                 self._receive()
             lasted = time.monotonic() - tried > _LONGEST_RETRY_SECONDS
             retry = _FIRST_RETRY_SECONDS if lasted else min(2 * retry, _LONGEST_RETRY_SECONDS)
-            if not self._will_retry() or self._stopped.wait(retry):
+            if not self._will_retry():
+                return
+            self._tried.set()
+            if self._stopped.wait(retry):
                 return
 
     def _will_retry(self) -> bool:
         """A source that fails at the first try is more likely mistyped than down."""
-        return self._reconnects and self._begun.is_set()
+        return self._reconnects and self._recorder.tape is not None
 
     def _receive(self) -> None:
-        with closing(connections(self._address, sound=self._sound)) as each_in_turn:
+        with closing(connections(self.address, sound=self._sound)) as each_in_turn:
             for connection in each_in_turn:
-                if connection.is_playlist and connection.is_finished and self._begun.is_set():
+                if connection.is_playlist and connection.is_finished and self._recorder.tape:
                     return  # Its event is over, but the sender may yet begin another.
                 try:
                     self._record(connection)
@@ -142,8 +179,8 @@ class Feed:
                     return
                 self._recorder.add(connection, arrival)
             self._mishap, self._refusal = connection.problem, None
-            if self._recorder.tape:
-                self._begun.set()
+            if (tape := self._recorder.tape) and tape.manifest.duration > tape.resumed_at:
+                self._tried.set()
 
     @contextmanager
     def _noting_faults(self) -> Iterator[None]:
@@ -155,6 +192,6 @@ class Feed:
             elif isinstance(error, AccessError):
                 self._refusal = str(error)
         except Exception as error:
-            logging.getLogger(__name__).exception("Receiving %s failed", self._address.name)
+            logging.getLogger(__name__).exception("Receiving %s failed", self.address.name)
             # Only its kind is shown, since its words may hold the source's password.
-            self._failure = f"Receiving {self._address.name} failed: {type(error).__name__}."
+            self._failure = f"Receiving {self.address.name} failed: {type(error).__name__}."

@@ -76,6 +76,12 @@ class Manifest:
     """As it was at the first picture."""
     takes: tuple[Take, ...]
     closed: bool = False
+    name: str = ""
+    """What the user calls the feed."""
+    feed: str | None = None
+    """The fingerprint of its address, by which it is resumed. It gives no secret away."""
+    silent_until: Fraction | None = None
+    """How long SAVL is known to have waited, if the signal was lost after the last take."""
 
     @classmethod
     def read(cls, folder: Path) -> Manifest:
@@ -89,7 +95,7 @@ class Manifest:
         for info in (manifest.first, *(take.info for take in manifest.takes if take.info)):
             check_size(path, info.width, info.height)
             check_rate(path, info.rate)
-        check_duration(path, manifest.duration)
+        check_duration(path, max(manifest.duration, manifest.silent_until or Fraction(0)))
         return manifest
 
     def write(self, folder: Path) -> None:
@@ -100,6 +106,11 @@ class Manifest:
     @property
     def duration(self) -> Fraction:
         return self.takes[-1].end if self.takes else Fraction(0)
+
+    @property
+    def ended(self) -> datetime:
+        """When SAVL was last known to be receiving it, or waiting to."""
+        return self.utc(self.silent_until or self.duration)
 
     @property
     def info(self) -> MediaInfo:
@@ -132,9 +143,16 @@ class Manifest:
 
     @property
     def gaps(self) -> list[tuple[Fraction, Fraction]]:
-        """Where the signal was lost, for a frame or more."""
-        holes = ((earlier.end, later.start) for earlier, later in pairwise(self.takes))
+        """Where the signal was lost, for a frame or more. The last may follow every picture."""
+        holes = [(earlier.end, later.start) for earlier, later in pairwise(self.takes)]
+        if self.closed and self.silent_until:
+            holes.append((self.duration, self.silent_until))
         return [(start, end) for start, end in holes if (end - start) * self.first.rate >= 1]
+
+    @property
+    def unrecorded(self) -> list[tuple[Fraction, Fraction]]:
+        """Where pictures came, but were not written to the disk."""
+        return [(take.start, take.end) for take in self.takes if not take.file]
 
     def take_at(self, time: Fraction) -> Take | None:
         index = bisect_right(self.takes, time, key=lambda take: take.start) - 1

@@ -1,6 +1,7 @@
 """Lays one connection after another on a tape, as takes."""
 
 import math
+import os
 import re
 import time
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from uuid import uuid4
 from savl.errors import SavlError
 from savl.files import UnwritableError
 from savl.media.live import clock
+from savl.media.live.address import Address
 from savl.media.live.arrival import Arrival
 from savl.media.live.backlog import Backlog
 from savl.media.live.coded import Coded, Coding
@@ -29,6 +31,7 @@ from savl.media.live.sound_track import TakeSound
 from savl.media.live.take_file import EXTENSION, TakeFile
 from savl.media.live.tape import Tape
 from savl.media.metadata import stated_timecode, with_orientation
+from savl.media.rates import exact
 from savl.media.source import Anamorphic, MediaInfo
 from savl.media.start_timecode import restated
 from savl.media.timecode import Clock, time_of_day
@@ -49,17 +52,19 @@ class Recorder:
     """One thread at a time may use it. Its tape begins with the first picture.
 
     Args:
-        name: The source's.
+        address: The source's.
         parent: Where to make the tape's folder.
         record: Whether takes are written to the disk, and not only remembered for a while.
-        growing: The source's file, if another program is writing it.
+        feed: The fingerprint by which the recording can be resumed.
+        tape: An earlier recording to go on with.
     """
 
     def __init__(
-        self, name: str, parent: Path, *, record: bool, growing: Path | None = None
+        self, address: Address, parent: Path, *, record: bool, feed: str | None, tape: Tape | None
     ) -> None:
-        self._backlog = Backlog.of(growing) if growing else None
-        self._name = name
+        self._backlog = Backlog.of(address.growing) if address.growing else None
+        self._address = address
+        self._feed = feed
         self._parent = parent
         self._input: tuple[Connection, Coder] | None = None
         self._take: RollingTake | None = None
@@ -72,7 +77,17 @@ class Recorder:
         self._bytes = 0
         self._failure: str | None = None
         self._records, self._may_resume = record, False
-        self.tape: Tape | None = None
+        self._reread = Fraction(0) if tape and address.growing else None
+        """How far a growing file has been read again, until that reaches what is new."""
+        self.tape = tape
+        if tape:
+            # The date is the only clock that outlasts a program, or a restart of the computer.
+            self._began = clock.now() - (datetime.now(UTC) - tape.manifest.began).total_seconds()
+            tape.amend(name=address.label or tape.manifest.name)
+
+    @property
+    def _title(self) -> str:
+        return (self.tape and self.tape.manifest.name) or self._address.title
 
     @property
     def recording(self) -> bool:
@@ -86,13 +101,15 @@ class Recorder:
     def problem(self) -> str | None:
         if self._failure:
             return (
-                f"The recording of {self._name} has stopped, but logging goes on. {self._failure}"
+                f"The recording of {self._title} has stopped, but logging goes on. {self._failure}"
             )
         if self.hours_left is not None and self.hours_left < _WARNING_HOURS:
-            return f"The disk is nearly full: the recording of {self._name} will soon stop."
+            return f"The disk is nearly full: the recording of {self._title} will soon stop."
         return None
 
     def add(self, connection: Connection, arrival: Arrival) -> None:
+        if self._has_already(connection, arrival):
+            return
         if self._input is None or self._input[0] is not connection:
             self._input = connection, coder_for(connection)
         if arrival.packet.stream is not connection.video:
@@ -115,12 +132,31 @@ class Recorder:
                 self.tape.salvage()
             self.tape.save()
 
+    def note_silence(self) -> None:
+        """Save how long a lost signal has been waited for, as SAVL may stop before it returns."""
+        if (tape := self.tape) and tape.signal_lost and tape.silence > tape.slack:
+            waited = max(clock.now() - self._began, tape.manifest.duration + tape.silence)
+            tape.amend(silent_until=round(waited * tape.info.rate) / tape.info.rate)
+
     def close(self) -> None:
         try:
             self.end_take()
         finally:
             if self.tape:
                 self.tape.close()
+
+    def _has_already(self, connection: Connection, arrival: Arrival) -> bool:
+        """A growing file goes on from its first key frame after what an earlier run recorded."""
+        if self._reread is None or self.tape is None:
+            return False
+        if (packet := arrival.packet).stream is not connection.video:
+            return True
+        if packet.is_keyframe and self._reread >= self.tape.resumed_at - _ROUNDING:
+            self._began, self._reread = self._shot(arrival) - float(self._reread), None
+            return False
+        tick = exact(packet.time_base) or Fraction(0)
+        self._reread += (packet.duration or 0) * tick or 1 / self.tape.info.rate
+        return True
 
     def _shot(self, picture: Arrival) -> float:
         """When the next picture was taken, as nearly as is known."""
@@ -204,7 +240,7 @@ class Recorder:
         # On a whole frame, so that the take's own timecode agrees with the tape's.
         start = max(round(due * rate), math.ceil((tape.info.duration - _ROUNDING) * rate)) / rate
         timecode = tape.manifest.timecode(start, coding.rate)
-        name = f"{tape.folder.name}-{len(tape.manifest.takes) + 1:03}{EXTENSION}"
+        name = _new_file_name(tape)
         file = None
         if self._may_resume:
             self._failure, self._may_resume = None, False
@@ -237,8 +273,11 @@ class Recorder:
             timecode = own if Clock(rate, own).start_frame else timecode
         info = replace(info, start_timecode=timecode or time_of_day(began.astimezone(), rate))
         info = replace(info, codec=connection.video.codec_context.codec.canonical_name)
-        manifest = Manifest(uuid4().hex, self._name, began, info, ())
-        return Tape.begin(_new_folder(self._parent, self._name, began), manifest)
+        address, feed = self._address, None if connection.is_finished else self._feed
+        manifest = Manifest(
+            uuid4().hex, address.name, began, info, (), name=address.label, feed=feed
+        )
+        return Tape.begin(_new_folder(self._parent, address.title, began), manifest)
 
     def _check_disk(self, now: float) -> None:
         if not self._records:
@@ -283,6 +322,12 @@ def _facts(coding: Coding, sound: TakeSound) -> MediaInfo:
         field_order=coding.field_order,
     )
     return with_orientation(info, geometry)
+
+
+def _new_file_name(tape: Tape) -> str:
+    """A crash may have left a file that the manifest does not list."""
+    names = (f"{tape.folder.name}-{n:03}{EXTENSION}" for n in count(len(tape.manifest.takes) + 1))
+    return next(name for name in names if not os.path.lexists(tape.folder / name))
 
 
 def _new_folder(parent: Path, source: str, began: datetime) -> Path:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
@@ -22,6 +22,8 @@ from savl.media.live.sound_memory import CodedSound, SoundMemory
 from savl.media.source import MediaInfo
 
 _LOCK_NAME = ".recording.lock"
+_SECONDS_TO_SALVAGE = 3
+"""A program that only reads a crashed recording holds it for as long as that takes."""
 _OPEN_TAKES = 2
 """A file stays open for its last sound after the next has begun."""
 
@@ -37,11 +39,28 @@ class Tape:
         self._changed = threading.Condition()
         self._ownership = FileLock(folder / _LOCK_NAME, blocking=False, thread_local=False)
         self._cadence = Cadence(time.monotonic())
+        self.resumed_at = Fraction(0)
+        """How long it was already when this program took it up."""
 
     @classmethod
     def begin(cls, folder: Path, manifest: Manifest) -> Self:
         tape = cls(folder, manifest)
         tape._ownership.acquire()
+        return tape
+
+    @classmethod
+    def resume(cls, folder: Path) -> Self | None:
+        """A recording that is to grow again, or None if a running program holds it."""
+        tape = cls(folder, Manifest.read(folder))
+        try:
+            tape._ownership.acquire(_SECONDS_TO_SALVAGE, blocking=True)
+        except Timeout, OSError:
+            return None
+        tape.manifest = Manifest.read(folder)
+        if not tape.manifest.closed:
+            tape.salvage(crashed=True)
+        tape.resumed_at = tape.manifest.duration
+        tape.amend(closed=False)
         return tape
 
     @classmethod
@@ -60,7 +79,8 @@ class Tape:
     @classmethod
     def of_copy(cls, folder: Path, copy: Manifest) -> Self:
         """A recording by a copy of its manifest, unless its folder has more to tell."""
-        if not copy.closed or any(take.lacks_info for take in copy.takes):
+        may_have_grown = not copy.closed or copy.feed
+        if may_have_grown or any(take.lacks_info for take in copy.takes):
             with suppress(SavlError):
                 if (tape := cls.load(folder)).manifest.id == copy.id:
                     return tape
@@ -87,7 +107,13 @@ class Tape:
 
     @property
     def signal_lost(self) -> bool:
-        return self.live and self._cadence.is_lost(time.monotonic())
+        has_yet_to_return = self.manifest.duration == self.resumed_at
+        return self.live and (has_yet_to_return or self._cadence.is_lost(time.monotonic()))
+
+    def is_growing(self, take: Take) -> bool:
+        """Whether its file may still be being written."""
+        is_last = take.file == self.manifest.takes[-1].file
+        return is_last and not self.manifest.closed and take.end > self.resumed_at
 
     def first_held(self, moment: Fraction) -> Fraction | None:
         """The earliest time from `moment` on whose picture is on the disk or in memory."""
@@ -162,7 +188,8 @@ class Tape:
         self._cadence.hear(time.monotonic(), float(end - take.end))
         with self._changed:
             self._memory.add(Remembered(coded, take.start, shown))
-            self._set_takes(*earlier, replace(take, end=end))
+            takes = (*earlier, replace(take, end=end))
+            self.manifest = replace(self.manifest, takes=takes, silent_until=None)
             self._changed.notify_all()
 
     def add_reference(self, coded: Coded) -> None:
@@ -178,14 +205,23 @@ class Tape:
             self._changed.notify_all()
 
     def salvage(self, *, crashed: bool = False) -> None:
-        """Cut the claims of the takes that may have been open back to what is in their files."""
+        """Cut the claims of the takes that may have been open back to what is in their files.
+
+        After a failed write the rest is still in memory. After a crash it is gone, and is left out.
+        """
         takes = self.manifest.takes
-        salvaged = (
-            part
+        parts = [
+            (part, crashed and take.file and not part.file)
             for take in takes[-_OPEN_TAKES:]
             for part in take.salvaged(self.folder, was_growing=crashed and take is takes[-1])
-        )
-        self._set_takes(*takes[:-_OPEN_TAKES], *salvaged)
+        ]
+        kept = [*takes[:-_OPEN_TAKES], *(part for part, is_gone in parts if not is_gone)]
+        self._set_takes(*kept or (part for part, _ in parts))
+
+    def amend(self, **facts: Any) -> None:
+        """Change some of the manifest, and save it."""
+        self.manifest = replace(self.manifest, **facts)
+        self.save()
 
     def save(self) -> None:
         # A full disk must not stop the pictures, and it is reported where the takes are written.
@@ -193,8 +229,7 @@ class Tape:
             self.manifest.write(self.folder)
 
     def close(self) -> None:
-        self.manifest = replace(self.manifest, closed=True)
-        self.save()
+        self.amend(closed=True)
         self._ownership.release(force=True)
         self.rouse()
 

@@ -177,8 +177,7 @@ class TapeSource:
             if opened.file == file and (trusted is None or at < trusted):
                 return source, trusted
         self.close()
-        manifest = self._tape.manifest
-        growing = not manifest.closed and manifest.takes[-1].file == file
+        growing = self._tape.is_growing(take)
         source = FileSource(self._tape.folder / file, threads=self._threads)
         trusted = take.start + source.info.duration - _UNSETTLED if growing else None
         self._open = take, source, trusted

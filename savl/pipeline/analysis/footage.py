@@ -42,11 +42,13 @@ class Footage:
         self._digested: set[int] = set()
         """The chunks whose digests are among those."""
         self._lost = set(project.sources.unread(clip))
-        chunks = {chunk.number: chunk for chunk in project.features.chunks(clip.id)}
+        stored = project.features.chunks(clip.id)
+        chunks = {chunk.number: chunk for chunk in stored if not _is_outgrown(chunk, clip)}
         self.survey = self._surveyed(chunks)
         self.sample(every)
         # A recording that is still being made is left to whoever is following it.
-        self._followed_from = 0 if clip.tape and not clip.tape.manifest.closed else None
+        is_open = clip.tape and not clip.tape.manifest.closed
+        self._followed_from = chunk_at(clip.tape.resumed_at) if clip.tape and is_open else None
 
     def sample(self, every: int | None) -> None:
         """From now on, want chunks that were sampled so. Only a file can be read by key frames."""
@@ -259,6 +261,14 @@ class Footage:
             near = filter(None, map(chunks.get, range(chunk_at(start), chunk_at(end) + 1)))
             sampled = (time for chunk in near for time in chunk.times if time >= start)
             yield from Spans((time, time + period) for time in sampled).gaps_in(start, end)
+
+
+def _is_outgrown(chunk: Chunk, clip: Clip) -> bool:
+    """Whether a recording ended within a chunk, and was resumed in time to add to it."""
+    if clip.tape is None or chunk.is_whole or not chunk.times:
+        return False
+    end = chunk.start + CHUNK_SECONDS
+    return any(t.file and chunk.read_until <= t.start < end for t in clip.tape.manifest.takes)
 
 
 def analysed(

@@ -18,7 +18,8 @@ def unread_footage(clip: Clip, read: Iterable[tuple[Fraction, Fraction]]) -> str
     lost = float(sum(end - start for start, end in unread))
     if lost < (_LEAST_UNRECORDED if clip.tape else SHORTEST_LOSS):
         return None
-    pictured = float(clip.info.duration - sum(end - start for start, end in clip.gaps))
+    runs = Spans(clip.gaps).gaps_in(Fraction(0), clip.info.duration)
+    pictured = float(sum(end - start for start, end in runs))
     fault = "was not all recorded" if clip.tape else "is damaged"
     places = _listed([f"{float(start):.1f} s to {float(end):.1f} s" for start, end in unread])
     return legible(

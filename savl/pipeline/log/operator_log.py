@@ -44,7 +44,8 @@ class OperatorLog:
         self._entries: SpanIndex[tuple[str, str, float], Entry] = SpanIndex()
 
     def updated(self, history: History, clip: Clip, survey: Survey) -> Self:
-        setting, marks = Setting(survey, clip.gaps, 1 / clip.info.rate), history.marks[clip.id]
+        setting = Setting(survey, clip.unpictured, 1 / clip.info.rate)
+        marks = history.marks[clip.id]
         if marks is self._read and (history.tree, setting) == (self._tree, self._setting):
             return self
         log = copy(self)

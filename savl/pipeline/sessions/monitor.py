@@ -1,18 +1,18 @@
 """What a console shows: the open sources, and what the recogniser makes of them."""
 
+import threading
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Self
 
-from savl.errors import SavlError
 from savl.media.live.address import Address
 from savl.media.live.feed import FeedStatus
 from savl.pipeline.logbook import Logbook, cap_threads
 from savl.pipeline.organiser.naming import by_id
 from savl.pipeline.organiser.shelves import Shelves
 from savl.pipeline.scoring.curves import Curves, curves
-from savl.pipeline.sessions.feeds import Feeds
+from savl.pipeline.sessions.feeds import Feeds, ListedFeed
 from savl.pipeline.sessions.recognition import Recognition, Task
 from savl.pipeline.sessions.shown_logs import ShownLogs
 from savl.pipeline.spans import Span
@@ -48,6 +48,8 @@ class View:
     """How far on from its own the source's timecodes are exported."""
     reviewed: list[str]
     """The project's sources that an operator has finished with."""
+    feeds: Sequence[ListedFeed] = ()
+    """All the session's."""
 
 
 class Monitor:
@@ -55,27 +57,37 @@ class Monitor:
 
     Args:
         warnings: What went wrong in opening it, such as a file that could not be read.
+        resume: Whether a feed goes on in its recent recording, if it has one.
     """
 
     def __init__(
-        self, logbook: Logbook, sources: Sequence[Clip | Address], warnings: Sequence[str] = ()
+        self,
+        logbook: Logbook,
+        sources: Sequence[Clip | Address],
+        warnings: Sequence[str] = (),
+        *,
+        resume: bool = True,
     ) -> None:
         self.warnings = list(warnings)
         cap_threads()
         self.logbook = logbook
-        self.feeds = Feeds(logbook)
+        self.feeds = Feeds(logbook, self._include, self._on_tick)
+        self._opening = threading.Lock()
         self._listeners: list[Callable[[], None]] = []
         self._logs = ShownLogs(logbook)
         try:
-            clips = [self.feeds.connect(s) if isinstance(s, Address) else s for s in sources]
-            self._held_open = [logbook.add(clip) for clip in clips]
+            addresses = [each for each in sources if isinstance(each, Address)]
+            are_all = len(addresses) == len(sources)
+            live = self.feeds.open(addresses, resume=resume, one_is_needed=are_all)
+            clips = (live.get(each) if isinstance(each, Address) else each for each in sources)
+            self._held_open = [logbook.add(clip) for clip in clips if clip]
             self.clips = {each.clip.id: each.clip for each in self._held_open}
             self._recognition = Recognition(logbook, list(self.clips), self.feeds, self._announce)
         except BaseException:
             self.feeds.close()
             raise
         self.shelves = Shelves(logbook, lambda: self.knowledge, by_id)
-        self.feeds.tick(self._recognition.retry, self._announce)
+        self.feeds.watch()
 
     def __enter__(self) -> Self:
         return self
@@ -90,13 +102,9 @@ class Monitor:
             self._recognition.close()
 
     def open(self, clip: Clip) -> Clip:
-        """Add a source to those that can be logged. One thread at a time may call this."""
+        """Add a source to those that can be logged."""
         source = self.logbook.project.sources.recognise(clip).id
-        if source not in self.clips:
-            self._held_open.append(footage := self.logbook.add(clip))
-            self.clips = self.clips | {source: footage.clip}
-            self._recognition.include(source)
-        return self.clips[source]
+        return self.clips.get(source) or self._include(clip)
 
     @property
     def knowledge(self) -> Knowledge | None:
@@ -127,6 +135,7 @@ class Monitor:
             history.notes_on(source),
             history.shifts.get(source, Fraction(0)),
             sorted(history.reviewed),
+            self.feeds.listed,
         )
 
     def curves(self, source: str, span: Span, most_points: int) -> Curves:
@@ -154,9 +163,21 @@ class Monitor:
         return self._recognition.settle(timeout)
 
     def _clip(self, source: str) -> Clip:
-        if source not in self.clips:
-            raise SavlError("That source is not open.")
-        return self.clips[source]
+        """A page that outlasts a restart may have presses for any source of the project."""
+        if clip := self.clips.get(source):
+            return clip
+        return self.open(self.logbook.project.sources.get(source).reopened())
+
+    def _include(self, clip: Clip) -> Clip:
+        with self._opening:
+            self._held_open.append(footage := self.logbook.add(clip))
+            self.clips = self.clips | {footage.clip.id: footage.clip}
+            self._recognition.include(footage.clip.id)
+        return footage.clip
+
+    def _on_tick(self) -> None:
+        self._recognition.retry()
+        self._announce()
 
     def _journal_changed(self) -> None:
         self._recognition.journal_changed()

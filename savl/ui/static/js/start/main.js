@@ -3,7 +3,9 @@
 import { byId, setText } from "../dom.js";
 import { post, requestJson } from "../server/requests.js";
 import { sleep } from "../time.js";
+import { chosenFeed, offerDevices } from "../views/devices.js";
 import { FileChooser } from "../views/file-chooser.js";
+import { KeptFeeds } from "./kept-feeds.js";
 
 const MS_BETWEEN_POLLS = 200;
 const MOST_LIST_BYTES = 2_000_000;
@@ -19,17 +21,13 @@ const fields = form.elements;
 let loaded = null;
 const complain = ({ message }) => setText(form.querySelector("[role=alert]"), message);
 
-function offerDevices(select, devices) {
-  select.append(...Object.entries(devices).map(([id, name]) => new Option(name, id)));
-  select.disabled = select.length === 1;
-}
-
 function offer(choices) {
-  const { project, cameras, microphones, recognisers, categories, sources } = choices;
+  const { project, recognisers, categories, sources, feeds, resume } = choices;
   setText(byId("project"), project);
-  offerDevices(fields.camera, cameras);
-  offerDevices(fields.microphone, microphones);
-  fields.microphone.value = Object.keys(microphones)[0] ?? "";
+  offerDevices(fields, choices);
+  const kept = new KeptFeeds(feeds);
+  fields.fresh.checked = !resume;
+  byId("fresh").hidden = !sources.length;
   const described = (name) => (name in RECOGNISERS ? `${name}: ${RECOGNISERS[name]}` : name);
   fields.recogniser.append(...recognisers.map((name) => new Option(described(name), name)));
   fields.recogniser.disabled = recognisers.length === 1;
@@ -47,9 +45,8 @@ function offer(choices) {
       .sort((one, other) => one.reviewed - other.reviewed);
     const choice = {
       files: [...new Set([...chooser.chosen, ...rest.map(({ path }) => path)])],
-      camera: fields.camera.value,
-      microphone: fields.microphone.value,
-      url: fields.url.value.trim(),
+      ...chosenFeed(fields),
+      feeds: kept.chosen,
       categories: fields.categories.value.split("\n").filter((line) => line.trim()),
       loaded,
       recogniser: fields.recogniser.disabled ? null : fields.recogniser.value,

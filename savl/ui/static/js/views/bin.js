@@ -1,15 +1,17 @@
 import { byId, element, setText } from "../dom.js";
 import { post, requestJson } from "../server/requests.js";
 import { elapsed } from "../time.js";
+import { FeedDialogs } from "./feed-dialogs.js";
 import { FileChooser } from "./file-chooser.js";
 import { FormDialog } from "./form-dialog.js";
 import { inform, warn } from "./notices.js";
 
-/** The project's sources, which of them have been reviewed, and files to add to them. */
+/** The project's sources, which of them have been reviewed, and files and feeds to add. */
 export class Bin {
   #dialog = byId("bin");
   #adder = new FormDialog("add-files", () => this.#addChosen());
   #models;
+  #feeds;
   #roots = [];
   #moving = Promise.resolve();
   /** By source: a mark that was made here, and that the server's view does not show yet. */
@@ -18,8 +20,13 @@ export class Bin {
 
   constructor(models) {
     this.#models = models;
+    this.#feeds = new FeedDialogs(models.sources);
     models.project.on("status", () => this.#showMarks());
     models.steps.on("undoing", () => this.#marks.clear());
+    byId("bin-add-feed").addEventListener("click", () => {
+      this.#dialog.close();
+      this.#feeds.add();
+    });
     byId("bin-add").addEventListener("click", () => {
       this.#dialog.close();
       this.#chooser.offer({ roots: this.#roots, sources: [] });
@@ -31,8 +38,11 @@ export class Bin {
   async open() {
     byId("bin-rows").replaceChildren();
     this.#dialog.showModal();
-    const clips = await this.#clips();
-    byId("bin-rows").replaceChildren(...clips.map((clip) => this.#row(clip)));
+    const { clips, awaited } = await this.#listing();
+    byId("bin-rows").replaceChildren(
+      ...clips.map((clip) => this.#row(clip)),
+      ...awaited.map((feed) => this.#awaitedRow(feed)),
+    );
     byId("bin-add").hidden = !this.#roots.length;
     this.#showMarks();
     this.#dialog.querySelector("[aria-current=true]")?.focus();
@@ -57,20 +67,20 @@ export class Bin {
       const sameMoment = source.began + position - camera.began;
       return sources.open(camera.id, following ? undefined : sameMoment);
     }
-    for (const { id, offline } of after(await this.#clips(), source)) {
+    for (const { id, offline } of after((await this.#listing()).clips, source)) {
       if (!offline && !this.#isReviewed(id) && (await sources.open(id))) return;
     }
     inform("No other source is left to review.");
   }
 
-  async #clips() {
+  async #listing() {
     try {
-      const { clips, roots } = await requestJson("bin");
-      this.#roots = roots;
-      return clips;
+      const listing = await requestJson("bin");
+      this.#roots = listing.roots;
+      return listing;
     } catch (error) {
       warn(error.message);
-      return [];
+      return { clips: [], awaited: [] };
     }
   }
 
@@ -118,7 +128,8 @@ export class Bin {
     setText(byId("bin-count"), `${reviewed} of ${boxes.length} reviewed`);
   }
 
-  #row({ id, name, seconds, live, offline }) {
+  #row(clip) {
+    const { id, name, seconds, live, offline } = clip;
     const { player, sources } = this.#models;
     const length = element("span", {}, offline ? "Offline" : live ? "Live" : elapsed(seconds));
     const go = element("button", { className: "quiet", disabled: offline }, element("b", {}, name));
@@ -130,7 +141,29 @@ export class Bin {
     });
     const box = element("input", { type: "checkbox", value: id, checked: this.#isReviewed(id) });
     box.addEventListener("change", () => this.#mark(id, box.checked));
-    return element("li", {}, go, element("label", { className: "choice" }, box, "Reviewed"));
+    const reviewed = element("label", { className: "choice" }, box, "Reviewed");
+    if (!live) return element("li", {}, go, reviewed);
+    const buttons = { Rename: () => this.#feeds.rename(clip), Stop: () => this.#feeds.stop(clip) };
+    return element("li", {}, go, this.#feedButtons(clip, buttons), reviewed);
+  }
+
+  /** A feed that has yet to send a picture, and so is not yet a source. */
+  #awaitedRow(feed) {
+    const parts = [element("b", {}, feed.name), element("span", {}, "No signal yet")];
+    const title = element("button", { className: "quiet", disabled: true }, ...parts);
+    const buttons = { Stop: () => this.#feeds.stop(feed) };
+    return element("li", {}, title, this.#feedButtons(feed, buttons));
+  }
+
+  #feedButtons({ name }, actions) {
+    const buttons = Object.entries(actions).map(([text, run]) => {
+      const onclick = () => {
+        this.#dialog.close();
+        run();
+      };
+      return element("button", { ariaLabel: `${text} ${name}`, onclick }, text);
+    });
+    return element("span", { className: "feed-buttons" }, ...buttons);
   }
 }
 
