@@ -147,7 +147,7 @@ export class Project extends Emitter {
     if (played.id === source) {
       this.#played = viewed;
       if (duration) played.duration = Math.max(played.duration, toSeconds(duration));
-      if (viewed.feed) played.live = !viewed.feed.ended;
+      played.live = viewed.feed?.ended === false;
       for (const action of this.#waiting.splice(0)) action();
     }
 
