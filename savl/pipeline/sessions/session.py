@@ -231,7 +231,7 @@ class Session(Monitor):
         self._journal_changed()
 
     def _check_within(self, source: str, time: Fraction) -> None:
-        if not 0 <= time <= self._clip(source).info.duration:
+        if not 0 <= time <= self._clip(source).last_shown:
             raise SavlError("That time is outside the source.")
 
     def _check_span(self, source: str, start: Fraction, end: Fraction) -> None:
