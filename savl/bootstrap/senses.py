@@ -9,6 +9,9 @@ from savl.bootstrap.noun_table import SYNSET_ID, nouns
 from savl.bootstrap.spelling import squashed
 from savl.errors import SavlError
 
+BY_NAME = "name:"
+"""In place of a WordNet id, "name:cat" pins whatever stills a category called cat would have."""
+
 
 @dataclass(frozen=True)
 class Sense:
@@ -74,6 +77,17 @@ class SenseFinder:
             and self._folders.any_pictures([folder])
         ]
         return [folder for folder in matches if squashed(folder) == squashed(name)] or matches
+
+
+def name_and_synset(name: str, pin: str | None) -> tuple[str, str | None]:
+    """What stills are looked up by.
+
+    >>> name_and_synset("kitten", "name:cat"), name_and_synset("kitten", "n02121620")
+    (('cat', None), ('kitten', 'n02121620'))
+    """
+    if pin and pin.startswith(BY_NAME) and (other := pin.removeprefix(BY_NAME)):
+        return other, None
+    return name, pin
 
 
 def check_synset(synset: str) -> None:

@@ -78,11 +78,16 @@ def add(
 def rename(
     old: Annotated[str, Argument(metavar="OLD", help="Its present name.")],
     new: Annotated[str, Argument(metavar="NEW", help="Taken whole, even with = or : in it.")],
+    afresh: Annotated[
+        bool,
+        Option("--afresh", help="Go by the new name, without its description or pinned sense."),
+    ] = False,
     project: options.Project = options.DEFAULT_PROJECT,
 ) -> None:
-    """Rename a category, keeping its tags."""
+    """Rename a category. Its tags, stills and automatic entries stay."""
+    cleared = {"description": "", "synset": None} if afresh else {}
     with opened(project) as logger:
-        logger.edit.change_category(old, name=new)
+        logger.edit.change_category(old, name=new, **cleared)
 
 
 @app.command()
@@ -96,7 +101,7 @@ def move(
 
 @app.command()
 def remove(name: options.Name, project: options.Project = options.DEFAULT_PROJECT) -> None:
-    """Remove a category and its entries from the log. Its parts take its place."""
+    """Remove a category and its own entries. Its parts keep theirs, and take its place."""
     with opened(project) as logger:
         logger.edit.remove_category(name)
 

@@ -128,7 +128,8 @@ def organise(editor: Editor, action: OrganiserAction) -> None:
             if action.category is None:
                 editor.add_category(action.details)
             else:
-                editor.change_category(action.category, **vars(action.details))
+                stated = action.model_dump(exclude={"kind", "category"}, exclude_unset=True)
+                editor.change_category(action.category, **stated)
         case FoundCategory():
             editor.add_category(Category(action.name), action.parent, action.exhibits)
         case MoveCategory():

@@ -6,9 +6,15 @@ Categories are named by id. `steps.take` saves the events of one edit so that it
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from savl.bootstrap.senses import check_synset
+from savl.bootstrap.senses import BY_NAME, check_synset, name_and_synset
 from savl.errors import SavlError
-from savl.project.categories import Category, check_together, free_keys, identity
+from savl.project.categories import (
+    MAX_DESCRIPTION_LENGTH,
+    Category,
+    check_together,
+    free_keys,
+    identity,
+)
 from savl.project.events import (
     SETTING_UP,
     CategoriesMerged,
@@ -58,6 +64,25 @@ def changing(history: History, id_: str, details: Category) -> list[Event]:
     return [] if is_so else [CategoryChanged(category=id_, details=details)]
 
 
+def renamed(category: Category, name: str, *, has_stills: bool, reads_text: bool) -> Category:
+    """Under another name, but recognised as before.
+
+    Stills are found by a category's name, and a model that reads text is prompted with it. The old
+    name goes on doing each job that it did, as the pinned sense or as the description.
+    """
+    new = replace(category, name=name).checked()
+    if category.manual or identity(new.name) == identity(category.name):
+        return new
+    if has_stills:
+        pin = category.synset or BY_NAME + category.name
+        new = replace(new, synset=None if identity(pin) == identity(BY_NAME + new.name) else pin)
+    if reads_text:
+        prompt = _prompt(category)
+        is_name = identity(prompt) == identity(_prompt(Category(new.name)))
+        new = replace(new, description="" if is_name else prompt)
+    return new
+
+
 def moving(history: History, id_: str, parent: str | None) -> list[Event]:
     """Put a category under another, or with None at the top. Its descendants go with it."""
     id_, parent = history.current(id_), parent and history.current(parent)
@@ -87,7 +112,9 @@ def merging(history: History, ids: Sequence[str], into: Category) -> list[Event]
         details = _restated(history.categories[named], into)
         members.sort(key=lambda id_: id_ != named)
     else:
-        details = _restated(Category(into.name, history.categories[members[0]].key), into)
+        merged = [history.categories[id_] for id_ in members]
+        description = into.description or _joint_description(merged)
+        details = _restated(Category(into.name, merged[0].key, description), into)
     # Learning goes on if any of them was learnt, so that no example is lost.
     manual = all(history.categories[id_].manual for id_ in members)
     details = _checked(replace(details, manual=manual))
@@ -123,6 +150,23 @@ def _joining(present: Iterable[Category], new: Iterable[Category]) -> list[Categ
     return [replace(category, key=category.key or next(keys, None)) for category in new]
 
 
+def _prompt(category: Category) -> str:
+    return category.description or category.name.replace("_", " ")
+
+
+def _joint_description(categories: Sequence[Category]) -> str:
+    """A description takes the name's place, so if any has one, it must speak for them all."""
+    if not any(category.description for category in categories):
+        return ""
+    joint = " or ".join(dict.fromkeys(map(_prompt, categories)))
+    if len(joint) > MAX_DESCRIPTION_LENGTH:
+        raise SavlError(
+            f"Together their descriptions have more than {MAX_DESCRIPTION_LENGTH} characters. "
+            "Shorten them first."
+        )
+    return joint
+
+
 def _restated(category: Category, wanted: Category) -> Category:
     """With whatever details `wanted` states, but its name spelt as it was."""
     stated = {field: value for field, value in vars(wanted).items() if value and field != "name"}
@@ -140,6 +184,7 @@ def _check_exists(history: History, id_: str) -> None:
 
 
 def _checked(category: Category) -> Category:
-    if category.synset:
-        check_synset(category.synset)
+    _, synset = name_and_synset(category.name, category.synset)
+    if synset:
+        check_synset(synset)
     return category.checked()

@@ -39,11 +39,21 @@ class Editor:
         )
 
     def change_category(self, category: str, /, **details: str | bool | None) -> None:
-        """Change any of a category's `name`, `key`, `description`, `synset` and `manual`."""
+        """Change any of a category's `name`, `key`, `description`, `synset` and `manual`.
+
+        A new name leaves it recognised as before: a `description` or `synset` that is empty, and
+        is not given here, takes the old name if the recogniser went by that.
+        """
+        reads_text = self.logbook.project.recogniser.reads_text
 
         def changing(history: History) -> list[Event]:
             id_ = self.naming(history, category)
-            changed = replace(history.categories[history.current(id_)], **details)  # type: ignore[arg-type]
+            kept = history.categories[history.current(id_)]
+            if isinstance(name := details.get("name"), str):
+                kept = category_edits.renamed(
+                    kept, name, has_stills=bool(history.stills), reads_text=reads_text
+                )
+            changed = replace(kept, **details)  # type: ignore[arg-type]
             return category_edits.changing(history, id_, changed)
 
         self._take(changing)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from savl.arrays import Floats
+from savl.bootstrap.senses import name_and_synset
 from savl.bootstrap.stills import Sense, StillsLibrary
 from savl.errors import SavlError
 from savl.files import cache_folder
@@ -104,8 +105,14 @@ class Curator:
         return tuple(examples)
 
     def _for_category(self, category: Category, first_tag: Example | None) -> StillsChoice:
+        name, synset = name_and_synset(category.name, category.synset)
+        tag = first_tag and first_tag.key
+
         def choose() -> StillsChoice:
-            sense = self.library.sense(category.name, category.synset)
+            # Projects have also kept a pinned sense's stills under the category's name.
+            if synset and (kept := self._stored((name, synset, tag))) and kept.stills:
+                return kept
+            sense = self.library.sense(name, synset)
             count = self._recogniser.preset.stills_per_category
             if sense is None:
                 return _NO_STILLS
@@ -114,7 +121,7 @@ class Curator:
             frame = first_tag.vector.astype(np.float32)
             return StillsChoice(sense, self.library.closest(sense, frame, count))
 
-        question = category.name, category.synset, first_tag and first_tag.key
+        question = None if synset else name, synset, tag
         if choice := self._remembered(question, choose):
             return choice
         return self._for_category(category, None) if first_tag else _NO_STILLS
@@ -132,8 +139,7 @@ class Curator:
     ) -> StillsChoice | None:
         """None if the choice was never made and cannot be made now."""
         if question not in self._choices:
-            name = ascii((str(self.root), question))
-            choice = self._store.stills(name) if self._store else None
+            choice = self._stored(question)
             # Where there were no stills, the user may have added some since.
             if choice is None or not choice.stills:
                 try:
@@ -142,6 +148,12 @@ class Curator:
                     self.problem = self.problem if choice else str(error)
                     return choice
                 if self._store:
-                    self._store.save_stills(name, choice)
+                    self._store.save_stills(self._key(question), choice)
             self._choices[question] = choice
         return self._choices[question]
+
+    def _stored(self, question: Hashable) -> StillsChoice | None:
+        return self._store.stills(self._key(question)) if self._store else None
+
+    def _key(self, question: Hashable) -> str:
+        return ascii((str(self.root), question))
