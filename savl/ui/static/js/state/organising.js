@@ -14,6 +14,8 @@ const named = ({ pictures }) => pictures.map(({ shown }) => shown);
 export class Organising extends Emitter {
   #project;
   #outbox;
+  /** The categories of a merge that is under way, one of which takes in the others. */
+  #merging = [];
   chosen = null;
   picked = null;
 
@@ -26,7 +28,8 @@ export class Organising extends Emitter {
       lineage = project.categories.get(this.chosen)?.lineage ?? [];
     });
     project.on("categories", () => {
-      const remaining = [this.chosen, ...lineage, ...project.categories.keys()];
+      const merged = this.#merging.includes(this.chosen) ? this.#merging : [];
+      const remaining = [this.chosen, ...merged, ...lineage, ...project.categories.keys()];
       this.choose(remaining.find((id) => project.categories.has(id)) ?? null);
     });
   }
@@ -38,6 +41,7 @@ export class Organising extends Emitter {
   choose(id) {
     if (id === this.chosen) return;
     this.chosen = id;
+    this.#merging = [];
     this.pick(null);
     this.emit("chosen");
   }
@@ -104,6 +108,7 @@ export class Organising extends Emitter {
 
   merge(categories, name) {
     const done = `Merged ${categories.map((id) => this.#name(id)).join(" and ")} into “${name}”.`;
+    this.#merging = categories;
     return this.#edit({ kind: "merge-categories", categories, name }, done);
   }
 

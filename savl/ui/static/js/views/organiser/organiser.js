@@ -34,9 +34,9 @@ export class Organiser {
     this.#organising = organising;
     this.#questions = new Questions(parts, limits);
     const offers = new Offers(parts, this.#questions);
-    this.#tree = new Tree(parts, offers);
+    this.#splitter = new Splitter(parts, this.#questions, limits);
+    this.#tree = new Tree(parts, offers, this.#splitter);
     this.#shelves = new Shelves(parts, offers);
-    this.#splitter = new Splitter(parts, limits);
     const shelves = [...this.#shelves.all, ...this.#splitter.all];
     this.roving = new Roving(this.#tree, shelves);
     for (const shelf of shelves) {
@@ -48,6 +48,7 @@ export class Organiser {
     organising.on("done", (done) => this.#tell(done));
     steps.on("said", () => this.#tell(""));
     tabs.on("change", () => this.#root.querySelector(":focus")?.blur());
+    byId("question").addEventListener("close", () => this.#takeFocus());
     this.#splitter.on("change", () => this.#arrange());
     this.#root.addEventListener("keydown", ({ key, target }) => {
       if (key === "Escape" && target instanceof HTMLInputElement) this.#tree.focus();
@@ -75,16 +76,26 @@ export class Organiser {
   /** Give up the innermost thing: a drag, what is picked, a split, or the organiser itself. */
   #back() {
     if (abandonDrag()) return;
-    if (this.#organising.picked) {
+    if (this.#organising.picked || this.roving.isOnShelf) {
       this.#organising.pick(null);
       this.#tree.focus();
-    } else if (this.#splitter.isOpen) this.#splitter.close();
+    } else if (this.#splitter.isOpen) this.#splitter.leave();
     else this.toggle();
   }
 
   run(name) {
-    const command = name === "back" ? () => this.#back() : this.#commands[name];
-    if (command) command();
+    if (name === "back") return this.#back();
+    const command = this.#commands[name];
+    if (!command) return;
+    this.#takeFocus();
+    command();
+  }
+
+  /** It is lost to a click on a button, and with a row that goes while a question is open. */
+  #takeFocus() {
+    if (this.#root.contains(document.activeElement)) return;
+    if (this.#organising.picked) this.roving.focusPicked();
+    else this.#tree.focus();
   }
 
   /** Each is a function, or is falsy where it does not apply. */
@@ -117,7 +128,8 @@ export class Organiser {
       split: () => this.#splitter.open(id),
       move: several && (() => this.#questions.nest(id)),
       merge: several && (() => this.#questions.merge(id)),
-      discard: () => this.#questions.remove(id),
+      // On a shelf, Delete is meant for a picture, even if none is left.
+      discard: () => this.roving.isOnShelf || this.#questions.remove(id),
     };
   }
 

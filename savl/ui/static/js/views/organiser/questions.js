@@ -11,12 +11,18 @@ export class Questions {
   #project;
   #organising;
   #answer;
+  /** Gives the name that goes with what is chosen, until the operator types their own. */
+  #suggestName = null;
 
   constructor({ project, organising }, limits) {
     this.#project = project;
     this.#organising = organising;
-    const { name, weight, usual } = this.#dialog.fields;
+    const { name, choice, weight, usual } = this.#dialog.fields;
     name.maxLength = limits.name;
+    name.addEventListener("input", () => {
+      this.#suggestName = null;
+    });
+    choice.addEventListener("change", () => this.#showName());
     weight.addEventListener("input", () => {
       usual.checked = false;
     });
@@ -67,14 +73,18 @@ export class Questions {
   /** Unless another is named, a category with parts is offered those, which takes a split back. */
   merge(id, other = null) {
     const { categories } = this.#project;
-    const parts = [...categories.keys()].filter((each) => categories.get(each).parent === id);
+    const parts = this.#partsOf(id);
     const own = new Option(`Its own ${counted(parts.length, "part")}`, id);
     const options = [...(parts.length ? [own] : []), ...this.#categories((each) => each !== id)];
     for (const option of options) option.selected = option.value === other;
     const title = `Merge “${this.#name(id)}”`;
     const note = "Their entries and examples become one category’s.";
-    const name = this.#name(other ?? id);
-    this.#ask({ title, verb: "Merge", note, name, choice: ["With", options] }, (form) => {
+    const holds = (whole, part) => categories.get(part).lineage.includes(whole);
+    // The wider of the two keeps its name. Otherwise the one that was dropped on does.
+    const suggestName = (chosen) =>
+      this.#name(holds(chosen, id) || (other && !holds(id, chosen)) ? chosen : id);
+    const choice = ["With", options];
+    this.#ask({ title, verb: "Merge", note, name: this.#name(id), suggestName, choice }, (form) => {
       const others = form.choice.value === id ? parts : [form.choice.value];
       return this.#organising.merge([...others, id], form.name.value);
     });
@@ -82,21 +92,54 @@ export class Questions {
 
   remove(id) {
     const { name, tags } = this.#project.categories.get(id);
-    const note = `Its entries leave the log, with its ${counted(tags, "tag")}. Undo brings them back.`;
+    const parts = this.#partsOf(id).map((part) => this.#project.categories.get(part));
+    const theirs = parts.reduce((sum, part) => sum + part.tags, 0);
+    const own = tags - theirs;
+    const note = [
+      own
+        ? `Its own entries leave the log, with its ${counted(own, "tag")}.`
+        : "It has no tags of its own. Any entries under its name leave the log.",
+      parts.length && `Its place goes to its ${counted(parts.length, "part")}.`,
+      theirs && `The ${counted(theirs, "tag")} there will stay.`,
+      "This can be undone.",
+    ]
+      .filter(Boolean)
+      .join(" ");
     this.#ask({ title: `Remove “${name}”?`, verb: "Remove", note }, () =>
       this.#organising.remove(id),
     );
   }
 
-  #ask({ title, verb, note = "", name, choice: [label, options] = [], weighs = false }, answer) {
+  /** `recount` is told whether to keep the pictures where the operator has put them. */
+  recount(count, recount) {
+    const options = [new Option("Keep them as they are", "keep"), new Option("Group them afresh")];
+    const note = "You have sorted pictures by hand. Grouping them afresh discards that.";
+    const choice = ["The pictures", options];
+    this.#ask({ title: `Change to ${count} parts`, verb: "Change", note, choice }, (form) =>
+      recount(form.choice.value === "keep"),
+    );
+  }
+
+  abandonSplit(abandon) {
+    const note = "The names that you have typed and your sorting have not been saved.";
+    this.#ask({ title: "Discard this split?", verb: "Discard", note }, () => {
+      this.#dialog.close(); // First, as it hands the focus back to the category that is being left.
+      abandon();
+    });
+  }
+
+  #ask(question, answer) {
+    const { title, verb, note = "", name, choice: [label, options] = [], weighs } = question;
     const fields = this.#dialog.fields;
     this.#answer = answer;
+    this.#suggestName = question.suggestName;
     setText(byId("question-title"), title);
     setText(byId("question-note"), note);
     setText(byId("question-choice"), label ?? "");
     setText(fields.go, verb);
     fields.name.value = name ?? "";
     fields.choice.replaceChildren(...(options ?? []));
+    this.#showName();
     const asked = { name: name !== undefined, choice: options, weight: weighs, usual: weighs };
     for (const [field, isAsked] of Object.entries(asked)) {
       fields[field].disabled = fields[field].closest("label").hidden = !isAsked;
@@ -105,6 +148,16 @@ export class Questions {
     fields.go.disabled = Boolean(options?.every((option) => option.disabled));
     const first = name === "" ? "name" : ["choice", "weight"].find((field) => asked[field]);
     fields[first ?? "go"].focus();
+  }
+
+  #showName() {
+    const { name, choice } = this.#dialog.fields;
+    if (this.#suggestName) name.value = this.#suggestName(choice.value);
+  }
+
+  #partsOf(id) {
+    const { categories } = this.#project;
+    return [...categories.keys()].filter((each) => categories.get(each).parent === id);
   }
 
   /** The whole tree, so that its shape is plain, with those that are not allowed greyed out. */

@@ -15,6 +15,14 @@ export class Roving {
     return this.#shelves.find((shelf) => shelf.hasFocus);
   }
 
+  get isOnShelf() {
+    return Boolean(this.#shelf);
+  }
+
+  focusPicked() {
+    for (const shelf of this.#shelves) shelf.focusPicked();
+  }
+
   pickAll() {
     this.#shelf?.pickAll();
   }
@@ -35,6 +43,11 @@ export class Roving {
       if (!sideways) this.#tree.step(by);
       else if (by > 0) this.#reach(tiles[0]);
       return;
+    }
+    if (here === this.#shelf.root) {
+      if (sideways && by < 0) return this.#tree.focus();
+      const next = sideways ? tiles[0] : inNextRow(tiles, here, by);
+      return this.#reach(this.#shelf.tiles.find(stays) ?? next);
     }
     const atEdge = here.offsetLeft <= inSight[0].offsetLeft;
     if (sideways && by < 0 && atEdge && !extend) return this.#tree.focus();

@@ -37,6 +37,7 @@ export class Shelf extends Emitter {
     this.#project = project;
     this.#organising = organising;
     this.root.dataset.shelf = name;
+    this.root.tabIndex = -1;
     this.#parts.tiles.ariaLabel = title;
     setText(this.heading, title);
     this.#parts.previous.addEventListener("click", () => this.turn(-1));
@@ -48,7 +49,8 @@ export class Shelf extends Emitter {
   }
 
   get hasFocus() {
-    return this.#parts.tiles.contains(document.activeElement);
+    const focused = document.activeElement;
+    return focused === this.root || this.#parts.tiles.contains(focused);
   }
 
   turn(by) {
@@ -58,7 +60,7 @@ export class Shelf extends Emitter {
   /** `advice` says what the shelf is for, or why it is empty. */
   show(category, { pictures, total, page, pages }, advice) {
     const { tiles, pager, previous, next } = this.#parts;
-    const focused = this.#keyboardPlace;
+    const [focused, hadFocus] = [this.#keyboardPlace, this.hasFocus];
     this.#category = category;
     this.page = page;
     this.#tiles = new Map(pictures.map((picture) => [keyOf(picture), this.#tile(picture)]));
@@ -70,7 +72,7 @@ export class Shelf extends Emitter {
     previous.disabled = page === 0;
     next.disabled = page >= pages - 1;
     if (this.#holdsPicked) this.#pick(this.#picked());
-    if (!this.hasFocus) this.#goOnFrom(focused);
+    if (hadFocus && !this.hasFocus) this.#goOnFrom(focused);
     this.showPicked();
   }
 
@@ -80,7 +82,7 @@ export class Shelf extends Emitter {
     const focused = this.#keyboardPlace;
     for (const each of pictures) this.#tiles.get(keyOf(each))?.root.classList.add("leaving");
     this.#pick([]);
-    this.#goOnFrom(focused);
+    if (this.hasFocus) this.#goOnFrom(focused);
   }
 
   undim() {
@@ -108,6 +110,10 @@ export class Shelf extends Emitter {
     this.#pick(all.slice(Math.min(from, to), Math.max(from, to) + 1));
   }
 
+  focusPicked() {
+    this.#picked()[0]?.root.focus({ preventScroll: true });
+  }
+
   pickAll() {
     this.#pick([...this.#tiles.values()]);
   }
@@ -117,8 +123,11 @@ export class Shelf extends Emitter {
     return this.tiles.findIndex((tile) => tile.matches(":focus-visible"));
   }
 
+  /** With no picture to go on to, the shelf itself keeps the focus. */
   #goOnFrom(place) {
-    if (place >= 0) this.reach(this.tiles.slice(place).find(stays) ?? this.tiles.findLast(stays));
+    const next = place >= 0 && (this.tiles.slice(place).find(stays) ?? this.tiles.findLast(stays));
+    if (next) this.reach(next);
+    else this.root.focus({ preventScroll: true });
   }
 
   get #holdsPicked() {

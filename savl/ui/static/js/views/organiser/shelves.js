@@ -8,7 +8,7 @@ export const MS_WHILE_LEARNING = 400;
 const LEAST_REST_MS = 2000;
 const REST_PER_MS_OF_WORK = 5;
 const EMPTY = { pictures: [], total: 0, page: 0, pages: 1 };
-/** Those with nothing to say when they are empty are then hidden. */
+/** Those with nothing to say when they are empty are then hidden, unless they have the focus. */
 const SHELVES = {
   unsorted: { title: "To sort", advice: "Logged as this, but as none of its parts." },
   doubts: { title: "Look mislabelled", advice: "These are more like another category." },
@@ -128,10 +128,11 @@ export class Shelves {
     const { advice, empty, inParts } = SHELVES[name];
     const { chosen } = this.#organising;
     const parts = [...this.#project.categories.values()].filter(({ parent }) => parent === chosen);
-    const lack = whyEmpty ?? ((parts.some(({ tags }) => tags) && inParts) || empty);
+    const lack =
+      whyEmpty ?? ((parts.some(({ tags }) => tags) && inParts) || (empty ?? "None left."));
     const shelf = this.#byName.get(name);
     shelf.show(chosen, contents, contents.total ? advice : lack);
-    shelf.root.hidden = !contents.total && !empty;
+    shelf.root.hidden = !contents.total && !empty && !shelf.hasFocus;
   }
 }
 

@@ -17,15 +17,20 @@ const FEWEST_PARTS = 2;
 export class Splitter extends Emitter {
   #form = byId("split");
   #parts;
+  #questions;
   #category = null;
   /** One for each part that there can be, each with its shelf, name field and pictures. */
   #drafts;
   #later;
   #count = FEWEST_PARTS;
+  #isSortedByHand = false;
+  /** How many proposals have been asked for. Only the answer to the latest is shown. */
+  #proposals = 0;
 
-  constructor(parts, limits) {
+  constructor(parts, questions, limits) {
     super();
     this.#parts = parts;
+    this.#questions = questions;
     this.#drafts = Array.from({ length: limits.parts }, (_, index) => {
       const [title, placeholder] = [`Part ${index + 1}`, `Name part ${index + 1}`];
       const field = element("input", { placeholder, ariaLabel: placeholder, required: true });
@@ -39,7 +44,7 @@ export class Splitter extends Emitter {
     for (let parts = FEWEST_PARTS; parts <= limits.parts; parts += 1) {
       count.append(new Option(`${parts} parts`, parts));
     }
-    count.addEventListener("change", () => this.#propose(Number(count.value)));
+    count.addEventListener("change", () => this.#askToRecount(Number(count.value)));
     byId("split-cancel").addEventListener("click", () => this.close());
     parts.organising.on("chosen", () => this.close());
     this.#form.addEventListener("submit", (event) => {
@@ -50,6 +55,12 @@ export class Splitter extends Emitter {
 
   get isOpen() {
     return this.#category !== null;
+  }
+
+  /** Whether closing it would lose anything that the operator has done. */
+  get holdsWork() {
+    const isNamed = this.#shown.some(({ field }) => field?.value.trim());
+    return this.isOpen && (this.#isSortedByHand || isNamed);
   }
 
   get all() {
@@ -81,6 +92,16 @@ export class Splitter extends Emitter {
     this.emit("change");
   }
 
+  /** Close it and go on to `next`, unless the operator would rather keep their work. */
+  leave(next = () => {}) {
+    const leave = () => {
+      this.close();
+      next();
+    };
+    if (this.holdsWork) this.#questions.abandonSplit(leave);
+    else leave();
+  }
+
   get #shown() {
     return [...this.#drafts.slice(0, this.#count), this.#later];
   }
@@ -100,29 +121,51 @@ export class Splitter extends Emitter {
     return draft;
   }
 
+  #askToRecount(count) {
+    if (!this.#isSortedByHand) return this.#propose(count);
+    const field = this.#form.elements.count;
+    field.value = this.#count;
+    this.#questions.recount(count, (keeps) => {
+      field.value = count;
+      if (keeps) this.#recount(count);
+      else this.#propose(count);
+    });
+  }
+
+  /** A new part starts empty, and the pictures of one that goes wait to be sorted later. */
+  #recount(count) {
+    const groups = this.#drafts.map(({ pictures }) => pictures);
+    const later = [...groups.splice(count).flat(), ...this.#later.pictures];
+    this.#count = count;
+    this.#deal(groups, "", later);
+  }
+
   async #propose(count) {
     const category = this.#category;
+    const proposal = ++this.#proposals;
+    const isWanted = () => this.isOpen && proposal === this.#proposals;
     this.#count = count;
+    this.#isSortedByHand = false;
     this.#deal([], "Looking for groups…");
     this.#form.elements.save.disabled = true;
     const answer = await requestJson("organiser/split", { category, parts: count }).catch(
       (error) => ({ groups: [], problem: error.message }),
     );
-    if (category !== this.#category || count !== this.#count) return;
+    if (!isWanted()) return;
     if (answer.learning && !answer.groups.flat().length) {
       await sleep(MS_WHILE_LEARNING);
-      if (category === this.#category && count === this.#count) this.#propose(count);
+      if (isWanted()) this.#propose(count);
       return;
     }
     this.#form.elements.save.disabled = false;
     this.#deal(answer.groups, answer.problem ?? "");
   }
 
-  #deal(groups, status) {
+  #deal(groups, status, later = []) {
     setText(byId("split-status"), status);
     [...this.#drafts, this.#later].forEach((draft, index) => {
       const shown = this.#shown.includes(draft);
-      draft.pictures = groups[index] ?? [];
+      draft.pictures = draft === this.#later ? later : (groups[index] ?? []);
       draft.shelf.root.hidden = !shown;
       if (draft.field) draft.field.disabled = !shown;
       this.#show(draft, 0);
@@ -130,6 +173,7 @@ export class Splitter extends Emitter {
   }
 
   #move({ pictures }, to) {
+    this.#isSortedByHand = true;
     for (const draft of this.#shown) {
       const others = draft.pictures.filter((each) => !pictures.includes(each));
       draft.pictures = draft === to ? [...pictures, ...others] : others;

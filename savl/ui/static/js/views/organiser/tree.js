@@ -1,5 +1,5 @@
 import { arrange, byId, instantiate, setText } from "../../dom.js";
-import { bindTagButton } from "../category-card.js";
+import { bindTagButton } from "../tag-button.js";
 import { draggable, dropTarget } from "./drag.js";
 
 /** The categories as they nest. Each row can be chosen, dragged and dropped on, and its key tags. */
@@ -7,11 +7,13 @@ export class Tree {
   #rows = new Map();
   #parts;
   #offers;
+  #splitter;
 
-  constructor(parts, offers) {
+  constructor(parts, offers, splitter) {
     const { project, tagger, organising } = parts;
     this.#parts = parts;
     this.#offers = offers;
+    this.#splitter = splitter;
     project.on("categories", () => this.#draw());
     organising.on("chosen", () => this.#draw());
     tagger.on("change", () => this.#showPresses());
@@ -35,7 +37,7 @@ export class Tree {
     const ids = [...project.categories.keys()];
     this.#rows = new Map(ids.map((id) => [id, this.#rows.get(id) ?? this.#row(id)]));
     for (const [id, row] of this.#rows) {
-      const { name, key, colour, lineage, tags } = project.categories.get(id);
+      const { name, keystrokes, colour, lineage, tags } = project.categories.get(id);
       row.root.style.setProperty("--colour", colour);
       row.root.style.setProperty("--depth", lineage.length - 1);
       row.root.ariaLevel = lineage.length;
@@ -43,7 +45,7 @@ export class Tree {
       row.root.ariaSelected = String(id === organising.chosen);
       row.root.tabIndex = id === organising.chosen ? 0 : -1;
       row.tag.title = `Tag ${name} on the frame shown`;
-      setText(row.key, key?.toUpperCase() ?? "·");
+      setText(row.key, keystrokes.toUpperCase());
       setText(row.name, name);
       setText(row.tags, tags ? tags.toLocaleString("en-GB") : "");
     }
@@ -54,14 +56,22 @@ export class Tree {
     if (hadFocus) this.focus();
   }
 
-  #row(id) {
-    const { project, organising, tagger } = this.#parts;
-    const row = instantiate("branch");
-    bindTagButton(row.tag, id, tagger);
-    row.root.addEventListener("focus", () => {
+  #choose(id) {
+    const { organising } = this.#parts;
+    if (id !== organising.chosen && this.#splitter.holdsWork) {
+      this.focus(); // The question hands the focus back to where it found it.
+      this.#splitter.leave(() => organising.choose(id));
+    } else {
       organising.choose(id);
       organising.pick(null);
-    });
+    }
+  }
+
+  #row(id) {
+    const { project, tagger } = this.#parts;
+    const row = instantiate("branch");
+    bindTagButton(row.tag, id, tagger);
+    row.root.addEventListener("focus", () => this.#choose(id));
     draggable(row.grip, () => ({
       cargo: { category: id },
       caption: project.categories.get(id).name,
