@@ -1,19 +1,29 @@
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import BrowserContext, Page, expect
+from playwright.sync_api import BrowserContext, CDPSession, Page, expect
 from starlette.types import ASGIApp
 
 from savl.api import Logger
 from savl.pipeline.sessions.session import Session
 from tests.ui.chromium import chromium
-from tests.ui.client import origin_of, serving
+from tests.ui.client import serving
 from tests.ui.desk import PATIENCE_SECONDS, SHOT_FRAMES, SHOTS, WATCH_INPUT, Desk
+from tests.ui.firefox import firefox
 from tests.videos import numbered_video, scenery
 
 SUBJECTS = 3
+BROWSER = {"chromium": chromium, "firefox": firefox}[os.environ.get("TEST_BROWSER", "chromium")]
+FORGET_EARLIER_TABS = """
+    if (location.protocol === "http:" && !sessionStorage.isSwept) {
+        localStorage.clear();
+        sessionStorage.isSwept = true;
+    }
+"""
+"""An earlier test may have had the same port, and left its preferences there."""
 
 
 @pytest.fixture(scope="session")
@@ -62,7 +72,7 @@ def url(served: Session | ASGIApp) -> Iterator[str]:
 def window() -> Iterator[BrowserContext]:
     """Tests share it, as a new window costs eight times what a new tab does."""
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    with chromium() as browser:
+    with BROWSER() as browser:
         window = browser.new_context(has_touch=True)
         window.set_default_timeout(PATIENCE_SECONDS * 1000)
         window.new_page()  # It would close with its last tab.
@@ -80,15 +90,21 @@ def page(window: BrowserContext, url: str, faults: list[str]) -> Iterator[Page]:
     """A blank page. The test fails if it reports an error, or asks anything of another host."""
     own = (url, "blob:")
     with window.new_page() as page:
-        # An earlier test may have had the same port, and left its preferences there.
-        stored = {"origin": origin_of(url), "storageTypes": "local_storage"}
-        window.new_cdp_session(page).send("Storage.clearDataForOrigin", stored)
+        page.add_init_script(FORGET_EARLIER_TABS)
         page.add_init_script(WATCH_INPUT)
         page.on("pageerror", lambda error: faults.append(error.stack or error.message))
         page.on("console", lambda line: line.type == "error" and faults.append(line.text))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         yield page
     assert faults == []
+
+
+@pytest.fixture
+def devtools(page: Page) -> CDPSession:
+    """For input that Playwright cannot send, such as another keyboard layout's."""
+    if BROWSER is not chromium:
+        pytest.skip("Only Chromium has the DevTools protocol.")
+    return page.context.new_cdp_session(page)
 
 
 @pytest.fixture

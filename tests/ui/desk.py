@@ -85,7 +85,10 @@ class Desk:
     def tap(self, target: Locator) -> None:
         """A finger's click comes some time after the finger has lifted."""
         self.page.evaluate("delete numberAt.click")
-        target.tap()
+        if self.page.context.browser.browser_type.name == "firefox":
+            target.click()  # Playwright sends no touches over BiDi.
+        else:
+            target.tap()
         self.until(lambda: self.page.evaluate("'click' in numberAt"))
 
     def go_to(self, frame: int) -> None:

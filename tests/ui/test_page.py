@@ -71,7 +71,7 @@ def test_a_name_stays_text_and_a_category_key_outranks_a_shortcut(desk: Desk) ->
 def test_a_category_can_be_renamed_and_made_manual(desk: Desk) -> None:
     cat = desk.category("cat")
     desk.button("Edit cat").click()
-    desk.page.get_by_label("Name", exact=True).fill("good bite")
+    desk.page.locator("#editor").get_by_label("Name", exact=True).fill("good bite")
     desk.page.get_by_label("Manual only").check()
     desk.button("Save").click()
 

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from playwright.sync_api import expect
+from playwright.sync_api import CDPSession, expect
 
 from savl.media.pictures import from_jpeg
 from savl.project.entries import Origin
@@ -127,8 +127,9 @@ def test_shift_closes_one_category_and_nothing_here_closes_all(desk: Desk) -> No
     assert sum(each.released for each in desk.events(Held)) == 2
 
 
-def test_keys_work_on_other_layouts_but_not_with_ctrl_or_while_typing(desk: Desk) -> None:
-    devtools = desk.page.context.new_cdp_session(desk.page)
+def test_keys_work_on_other_layouts_but_not_with_ctrl_or_while_typing(
+    devtools: CDPSession, desk: Desk
+) -> None:
     for key, code, virtual, modifiers in [
         ("&", "Digit1", "1", 0),  # French
         ("\N{CYRILLIC SMALL LETTER VE}", "KeyD", "D", 0),
