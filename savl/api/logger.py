@@ -157,7 +157,7 @@ class Logger(OpenProject):
             raise SavlError(*scanner.report.failures.values())
         if addresses:
             with self.session(*addresses, resume=resume) as session:
-                for notice in session.feeds.resumptions:
+                for notice in session.feeds.notices:
                     on_problem(notice)
                 broadcast(session, on_news, on_problem, stop)
             scanner.catch_up(session.clips.values())

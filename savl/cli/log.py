@@ -82,7 +82,7 @@ def log(
                 for address in (each for each in found if isinstance(each, Address)):
                     progress(f"Opening {address.title}", 0, 1)
                 session = opened.enter_context(logger.session(*found, resume=not new_recording))
-            remark(*logger.warnings, *session.feeds.resumptions, *session.feeds.problems)
+            remark(*logger.warnings, *session.feeds.notices, *session.feeds.problems)
             app = application(session, library)
         else:
             check_device(device)

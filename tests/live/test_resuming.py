@@ -66,6 +66,24 @@ def test_a_feed_goes_on_with_the_downtime_as_a_gap_and_all_of_it_is_analysed(log
     assert logger.warnings == []
 
 
+@pytest.mark.parametrize(("hours", "least_seconds"), [(5, 5 * 3600), (-1, 1)])
+def test_the_gap_goes_by_the_date_but_is_never_nothing(logger, hours, least_seconds):
+    clip = log_briefly(logger, PATTERN)
+    rewrite_manifest(clip, began=clip.tape.manifest.began - timedelta(hours=hours))
+    with logger.session(PATTERN) as session:
+        [(lost, regained)] = until(lambda: only_clip(session).gaps)
+        until(lambda: session.view(clip.id).scored_until >= regained)
+    assert least_seconds <= regained - lost < least_seconds + 600
+
+
+def test_with_no_private_folder_a_feed_is_logged_and_says_so(logger, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SAVL_STATE", str(tmp_path / "file"))
+    with logger.session(PATTERN) as session:
+        assert only_clip(session).live
+        assert "cannot be resumed" in session.feeds.notices[0]
+
+
 def test_a_scan_reports_only_what_is_new(logger, tmp_path):
     clip = log_briefly(logger, PATTERN)
     logger.tag(clip.path, "cat", 0, 0.5)

@@ -103,7 +103,7 @@ def test_three_kills_leave_one_source_three_gaps_and_every_press_once(window, fe
         for name, each in FORMATS.items():
             (folder := tmp_path / name).mkdir()
             logger.export(folder if each.several else folder / f"log{each.extension}", name)
-            assert all(file.stat().st_size for file in folder.iterdir()) and any(folder.iterdir())
+            assert min(file.stat().st_size for file in folder.iterdir())
         assert "offline" not in (tmp_path / "fcpxml" / "log.fcpxml").read_text()
         assert logger.clips(tmp_path / "clips")
 

@@ -112,7 +112,7 @@ def test_a_project_keeps_its_recogniser_and_opens_beside_a_feed(
     start(page)
     expect(page.locator("#live")).to_be_visible()
     page.keyboard.press("b")
-    expect(page.locator("#bin li button:enabled")).to_have_count(3)
+    expect(page.locator("#bin li > button:enabled")).to_have_count(3)
     assert videos[1] not in [clip.path for clip in launcher.session.clips.values()]
 
 

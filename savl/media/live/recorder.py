@@ -44,6 +44,8 @@ SECONDS_BEFORE_RESUMING = 30.0
 _SECONDS_BETWEEN_SAVES = 0.5
 _ROUNDING = Fraction(1, 500)
 """Senders that count in milliseconds can seem to overrun a frame by this much."""
+_LEAST_DOWNTIME = 1.0
+"""A restart is a gap, even if the sender had run ahead of the date or that has been set back."""
 _LONGEST_NAME = 60
 _WARNING_HOURS = 0.5
 
@@ -82,7 +84,8 @@ class Recorder:
         self.tape = tape
         if tape:
             # The date is the only clock that outlasts a program, or a restart of the computer.
-            self._began = clock.now() - (datetime.now(UTC) - tape.manifest.began).total_seconds()
+            elapsed = (datetime.now(UTC) - tape.manifest.began).total_seconds()
+            self._began = clock.now() - max(elapsed, tape.resumed_at + _LEAST_DOWNTIME)
             tape.amend(name=address.label or tape.manifest.name)
 
     @property

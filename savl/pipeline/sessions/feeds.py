@@ -77,13 +77,19 @@ class Feeds:
         ]
 
     @property
-    def resumptions(self) -> list[str]:
-        """A sentence for each feed that goes on in an earlier recording."""
-        return [
+    def notices(self) -> list[str]:
+        """Which feeds go on in an earlier recording, and which never can."""
+        resumed = [
             f"{feed.address.title} goes on in its recording of "
             f"{feed.tape.manifest.began.astimezone():%H:%M}. --new-recording begins another."
             for feed in self._feeds.values()
             if feed.tape.resumed_at
+        ]
+        return resumed + [
+            f"{address.title} cannot be resumed after a restart, since your private folder cannot "
+            "be written. SAVL_STATE moves it."
+            for address in self._addresses()
+            if address.identity and not fingerprint_of(address)
         ]
 
     def status(self, source: str) -> FeedStatus | None:
@@ -183,8 +189,10 @@ class Feeds:
         return [*running, *(each.address for each in self._awaited.values())]
 
     def _keep(self) -> None:
+        """A whole file or a finished playlist is received once, and is not offered again."""
+        once = [feed.address for feed in self._feeds.values() if not feed.tape.manifest.feed]
         for address in self._addresses():
-            if address.written and (fingerprint := fingerprint_of(address)):
+            if address.written and address not in once and (fingerprint := fingerprint_of(address)):
                 self._kept.save(fingerprint, KeptFeed.of(address, fingerprint))
 
     def _watch(self) -> None:
