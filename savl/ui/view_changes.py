@@ -33,6 +33,7 @@ _PARTS: dict[str, Callable[[Any], object]] = {
     "task": lambda task: task and replace(task, name=legible(task.name)),
     "problems": list,
     "reviewed": list,
+    "feeds": list,
 }
 """The parts of a view that are sent whole when they change, and how each is written."""
 
