@@ -12,7 +12,7 @@ EVERY_ACTION = """async () => Object.entries((await import("./js/actions.js")).A
 
 def add(desk: Desk, count: int) -> None:
     for number in range(3, count + 1):
-        desk.session.edit(f"add {number}").add_category(Category(f"kind {number}", manual=True))
+        desk.session.edit(f"kind-{number}").add_category(Category(f"kind {number}", manual=True))
     expect(desk.page.locator("#cards .tag")).to_have_count(count)
 
 
