@@ -2,8 +2,6 @@ import { counted, instantiate, setText } from "../dom.js";
 import { activityOf, evidenceOf, needsOf, percent } from "./standing.js";
 import { bindTagButton } from "./tag-button.js";
 
-export { bindTagButton };
-
 const FLASH = [[{ opacity: 0.45 }, { opacity: 0 }], { duration: 300, easing: "ease-out" }];
 const PHASES = { bootstrapping: "Bootstrapping", updating: "Updating", manual: "Never learnt" };
 
