@@ -290,7 +290,9 @@ def test_a_proposed_split_is_corrected_and_what_is_left_is_sorted_later(desk: De
     desk.press("o")
     lanes = desk.page.locator("#lane-names li")
     expect(lanes.nth(1)).to_have_css("padding-left", "24px")
-    assert centre(desk.button("Tag lynx"))["x"] > centre(desk.button("Tag dog"))["x"]
+    family = desk.page.locator(".keypad .group", has=desk.button("Tag cat"))
+    expect(family).to_contain_text("lynx")
+    expect(family).not_to_contain_text("dog")
 
 
 def test_logging_goes_on_in_the_organiser(desk: Desk) -> None:
@@ -309,7 +311,7 @@ def test_a_doubted_example_is_kept_or_moved_and_review_keeps_its_own_keys(desk: 
     tiles(desk, "doubts").click()
     expect(desk.button("Shape…")).to_be_hidden()
     desk.button("Keep").click()
-    expect(desk.page.locator("[data-shelf=doubts]")).to_be_hidden()
+    expect(desk.page.locator("[data-shelf=doubts]")).to_contain_text("None left.")
 
     desk.press("Control+z")
     tiles(desk, "doubts").click()
