@@ -79,12 +79,15 @@ def check_project(saved):
 
 def check_tags_are_logged(logger, actions):
     subjects = {logger.logbook.history().require(name): name for name in SUBJECTS}
-    logs = {source.clip.id: source.entries for source in logger.select().sources}
+    logs = {source.clip.id: source for source in logger.select().sources}
     for tag in actions:
         if tag["kind"] == "tag" and tag["category"] in subjects:
+            log = logs[tag["source"]]
+            # A frame that never reached the disk counts for the last that did.
+            time = min(Fraction(tag["time"]), log.clip.info.duration - 1 / log.clip.info.rate)
             assert any(
-                entry.start <= Fraction(tag["time"]) < entry.end
-                for entry in logs[tag["source"]]
+                entry.start <= time < entry.end
+                for entry in log.entries
                 if (entry.category, entry.origin) == (subjects[tag["category"]], Origin.OPERATOR)
             ), tag
 
