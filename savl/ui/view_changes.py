@@ -54,7 +54,7 @@ class ViewChanges:
         clock = clip.clock
         if (source, clock) != self._subject:
             self._subject, self._sent, self._log = (source, clock), None, LogChanges()
-        writers = _PARTS | {"gaps": lambda gaps: [_times(*gap, clock) for gap in gaps]}
+        writers = _PARTS | {"gaps": lambda gaps: [_times(gap[0], gap[1], clock) for gap in gaps]}
         changes = {
             "source": source,
             "fresh": self._sent is None,
