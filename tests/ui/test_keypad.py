@@ -50,7 +50,9 @@ def add(desk: Desk, categories: list[tuple[str, str | None]]) -> None:
     for name, parent in categories:
         if not desk.session.logbook.history().find(name):
             under = parent and desk.category(parent)
-            desk.session.edit(name.replace(" ", "-")).add_category(Category(name, manual=True), under)
+            desk.session.edit(name.replace(" ", "-")).add_category(
+                Category(name, manual=True), under
+            )
     expect(desk.page.locator("#cards .tag")).to_have_count(len(categories) + 2)
 
 
