@@ -30,13 +30,15 @@ class FileSource:
     Args:
         path: The file. `SavlError` says why if it holds no video.
         threads: How many threads decode, or 0 to use every core.
+        keep_leaps: Whether a leap forward in its timestamps is time that passed, and not a join.
     """
 
-    def __init__(self, path: Path, *, threads: int = 0) -> None:
+    def __init__(self, path: Path, *, threads: int = 0, keep_leaps: bool = False) -> None:
         check_readable(path)
         self.path = path
         self.threads = threads
-        self._survey = survey(path)
+        self._keep_leaps = keep_leaps
+        self._survey = survey(path, keep_leaps=keep_leaps)
         self._parts = self._survey.parts
         self._reader = PartReader(path, self._parts[0], threads)
         self._lost_elsewhere: set[tuple[Fraction, Fraction]] = set()
@@ -66,7 +68,7 @@ class FileSource:
 
     def reopened(self) -> FileSource:
         """Another reader of the same file, with a position of its own."""
-        return FileSource(self.path, threads=self.threads)
+        return FileSource(self.path, threads=self.threads, keep_leaps=self._keep_leaps)
 
     def frames(self, start: Fraction = Fraction(0)) -> Iterator[Frame]:
         """Yield frames from `frame_at(start)` to the end, even if other reads come between."""

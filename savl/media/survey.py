@@ -65,20 +65,24 @@ class Survey:
     parts: tuple[Part, ...]
 
 
-def survey(path: Path) -> Survey:
+def survey(path: Path, *, keep_leaps: bool = False) -> Survey:
     """Read a little of a file, raising `SavlError` if it has no moving picture.
 
     A file is opened many times in a run, so this is remembered until it changes.
+
+    Args:
+        keep_leaps: Whether a leap forward in its timestamps is time that passed, and not a join.
     """
     status = path.stat()
-    return _remembered(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    version = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return _remembered(path, keep_leaps, *version)
 
 
 @lru_cache(maxsize=_SURVEYS_KEPT)
-def _remembered(path: Path, *_version: int) -> Survey:
+def _remembered(path: Path, keep_leaps: bool, *_version: int) -> Survey:
     with closing(Decoder(path, threads=1)) as decoder:
         format_name = decoder.container.format.name
-        joins = find_joins(path, format_name)
+        joins = [j for j in find_joins(path, format_name) if not (keep_leaps and j.leap > 0)]
         parts = tuple(_joined_parts(path, joins, format_name)) or (_part(decoder, path),)
     fullest = max((part.info for part in parts), key=lambda info: info.sound_channels)
     info = replace(

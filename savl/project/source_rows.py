@@ -23,6 +23,7 @@ class _Provenance:
     version: FileVersion | None = None
     versions: tuple[FileVersion | None, ...] = ()
     """Of a folder's photographs."""
+    keeps_leaps: bool = False
 
 
 _INFO = TypeAdapter(MediaInfo)
@@ -32,7 +33,7 @@ _PROVENANCE = TypeAdapter(_Provenance)
 def packed(clip: Clip) -> tuple[str, str, str | None, str | None]:
     """The columns `content`, `info`, `manifest` and `album`."""
     versions = tuple(each.version for each in clip.album.photographs) if clip.album else ()
-    provenance = _Provenance(clip.probe_number, clip.version, versions)
+    provenance = _Provenance(clip.probe_number, clip.version, versions, clip.keeps_leaps)
     info = _INFO.dump_python(clip.probed, mode="json")
     info |= _PROVENANCE.dump_python(provenance, mode="json")
     manifest = MANIFEST.dump_json(clip.tape.manifest).decode() if clip.tape else None
@@ -55,4 +56,9 @@ def unpacked(
     tape = Tape.of_copy(place, MANIFEST.validate_json(manifest)) if manifest else None
     photographs = unpack_album(album, place, provenance.versions) if album else None
     clip = Clip(id_, place, content, _INFO.validate_json(info), tape, photographs, timecode)
-    return replace(clip, version=provenance.version, probe_number=provenance.probe)
+    return replace(
+        clip,
+        version=provenance.version,
+        probe_number=provenance.probe,
+        keeps_leaps=provenance.keeps_leaps,
+    )

@@ -58,6 +58,8 @@ class Clip:
     version: FileVersion | None = field(default=None, hash=False)
     """A video file's bytes when it was probed."""
     probe_number: int = field(default=PROBE_NUMBER, compare=False)
+    keeps_leaps: bool = False
+    """Whether it was logged on a timeline that counts the leaps in its timestamps as time."""
 
     @classmethod
     def probe(cls, path: Path) -> Self:
@@ -207,12 +209,21 @@ class Clip:
             seconds = Fraction(known.clock.start_frame, known.clock.base)
             clock = Clock(self.probed.rate)
             timecode = clock.label(int(seconds * clock.base))
-        was, now = known.probed, self.probed
+        was, now = known.probed, self.timed_as(known).probed
         is_same = was.start_timecode == now.start_timecode
         probed = replace(
             now, former_timecode=was.former_timecode if is_same else was.start_timecode
         )
-        return replace(self, id=known.id, probed=probed, timecode=timecode)
+        return replace(
+            self, id=known.id, probed=probed, timecode=timecode, keeps_leaps=known.keeps_leaps
+        )
+
+    def timed_as(self, known: Clip) -> Self:
+        """This clip on another's timeline, if that keeps its leaps."""
+        if not known.keeps_leaps or self.keeps_leaps or self.version is None:
+            return self
+        with FileSource(self.path, threads=1, keep_leaps=True) as source:
+            return replace(self, probed=source.info, keeps_leaps=True)
 
     def open(self, *, threads: int = 0) -> Source:
         if self.album:
@@ -221,7 +232,7 @@ class Clip:
             raise SavlError(f"{self.path} has been replaced by another file since it was added.")
         if self.tape:
             return TapeSource(self.tape, threads=threads)
-        return FileSource(self.path, threads=threads)
+        return FileSource(self.path, threads=threads, keep_leaps=self.keeps_leaps)
 
     def _is_at_its_path(self) -> bool:
         if self.album:
