@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
@@ -177,8 +178,19 @@ class Catalogue:
                 known.share_in(found) if known.path == found.path else known.is_copied_in(found)
             )
             return _Known(known, Match.SAME) if is_same else None
-        how = match(known, found, self._analysis)
+        if self._was_logged_across_leaps(known, found):
+            known = replace(known, keeps_leaps=True)
+        how = match(known, found.timed_as(known), self._analysis)
         return _Known(known, how) if how else None
+
+    def _was_logged_across_leaps(self, known: Clip, found: Clip) -> bool:
+        """The first probe counted a leap in timestamps as time, and tags must not move."""
+        was, now = known.probed.duration, found.probed.duration
+        if known.probe_number or known.tape or known.content != found.content or was <= now + 1:
+            return False
+        if not self._database.rows("SELECT 1 FROM events WHERE instr(body, ?) LIMIT 1", known.id):
+            return False
+        return abs(found.timed_as(replace(known, keeps_leaps=True)).probed.duration - was) < 1
 
     def _keep(self, found: Clip, known: _Known) -> Clip:
         """As `_save`, but without waiting for the disk if nothing has changed."""
@@ -219,6 +231,7 @@ class Catalogue:
     def _follow(self, found: Clip, compared: Clip, how: Match) -> Clip:
         """A source as it has been found again. Whatever analysis that outdates is discarded."""
         known = self.get(compared.id)  # Another program may have got there first.
+        known = replace(known, keeps_leaps=compared.keeps_leaps)
         clip = _Known(known, how).as_found(found)
         if known.album and clip.album:
             if numbers := changed_chunks(known.album, clip.album):

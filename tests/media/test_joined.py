@@ -1,7 +1,10 @@
 """Recordings that were joined end to end are one timeline, however it is read."""
 
+import json
 import random
 import re
+import sqlite3
+from contextlib import closing
 from fractions import Fraction
 from itertools import islice, pairwise
 
@@ -172,3 +175,28 @@ def test_a_tap_after_a_join_logs_its_shot_and_cuts_its_pictures(tmp_path, quick)
         [clip] = logger.clips(tmp_path / "clip.mp4", handles=0, origin="operator")
     with FileSource(clip) as source:
         assert [read_number(frame.picture()) for frame in source.frames()] == list(range(60))
+
+
+@pytest.mark.parametrize(("is_tagged", "duration"), [(True, 62), (False, 4)])
+def test_a_source_that_was_logged_across_a_leap_keeps_that_timeline(tmp_path, is_tagged, duration):
+    path, project = tmp_path / "a.ts", tmp_path / "project"
+    path.write_bytes(recording(tmp_path, 50, start=10) + recording(tmp_path, 50, start=70))
+    with Logger(project, recogniser="sift") as logger:
+        logger.scan(path)
+    with closing(sqlite3.connect(project / "project.sqlite")) as database, database:
+        first_probe = {"width": 128, "height": 64, "rate": "25", "duration": "62"}
+        first_probe |= {"start_timecode": None, "codec": "h264"}
+        database.execute("UPDATE sources SET info = ?", [json.dumps(first_probe)])
+        [(source,)] = database.execute("SELECT id FROM sources")
+        if is_tagged:
+            note = {"kind": "noted", "id": "n", "source": source, "time": "61", "text": "here"}
+            database.execute("INSERT INTO events (id, body) VALUES ('n', ?)", [json.dumps(note)])
+
+    for _ in range(2):
+        with Logger(project) as logger:
+            logger.scan(path)
+            [clip] = logger.logbook.project.sources.all()
+            assert (clip.id, clip.info.duration) == (source, duration)
+            with clip.open() as footage:
+                assert read_number(footage.frame_at(Fraction(duration - 1)).picture()) == 25
+        path.touch()
