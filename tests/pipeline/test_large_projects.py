@@ -64,8 +64,12 @@ def archive(tiny_preset, tmp_path_factory):
 
 @pytest.mark.parametrize("limit", [1, 5, 30])
 @pytest.mark.parametrize("text", ["a dog", "person"])
-def test_a_search_of_all_finds_the_best_of_each_source_alone(archive, text, limit):
-    alone = [hit for n in range(SOURCES) for hit in search_text(archive, text, limit, [str(n)])]
+def test_a_search_of_all_finds_the_best_of_each_source_alone(archive, text, limit, monkeypatch):
+    alone = []
+    for clip in archive.project.sources.all():
+        with monkeypatch.context() as patch:
+            patch.setattr(archive.project.sources, "all", lambda clip=clip: [clip])
+            alone += search_text(archive, text, limit)
 
     assert search_text(archive, text, limit) == sorted(alone, key=lambda h: -h.score)[:limit]
 

@@ -176,11 +176,12 @@ def test_a_page_on_another_machine_cannot_open_an_address_or_a_camera(served):
 def test_a_working_folder_whose_name_is_not_text_still_has_a_start_page(allowed):
     (folder := allowed / os.fsdecode(b"caf\xe9")).mkdir()
     app = start_application(Launcher(folder, None, Logger), Library([folder, allowed]))
-    choices = TestClient(app).get("start/choices").json()
+    choices = TestClient(app, client=("127.0.0.1", 1)).get("start/choices").json()
     assert (choices["project"], choices["roots"]) == ("caf\ufffd", [str(allowed)])
 
 
 def test_a_refusal_does_not_repeat_what_was_sent(client):
     body = json.dumps({"url": "rtsp://admin:hunter2@camera.invalid/", "camera": "\ud83d"})
     answer = client.post("start", content=body, headers={"Content-Type": "application/json"})
-    assert answer.json() == {"problem": "That request was refused. files: Field required."}
+    cause = "Input should be a valid string, unable to parse raw data as a unicode string"
+    assert answer.json() == {"problem": f"That request was refused. camera: {cause}."}

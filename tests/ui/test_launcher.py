@@ -16,7 +16,7 @@ from savl.ui.launcher import Launcher
 def test_a_failure_unmakes_only_a_project_that_nobody_uses(other, tmp_path, videos, monkeypatch):
     project = tmp_path / "project"
 
-    def wait_in_vain(*_):
+    def wait_in_vain(*_, **__):
         if other == "waiting":
             others.enter_context(Logger(project))
         elif other == "finished":

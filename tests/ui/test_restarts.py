@@ -17,8 +17,9 @@ from savl.project.events import Tagged
 from tests.senders import LOOPBACK, PATIENCE_SECONDS, free_port
 from tests.tones import toned_video
 from tests.ui.desk import WATCH_INPUT, Desk
-from tests.videos import read_number
+from tests.videos import RATE, read_number
 
+SECONDS = 24
 KILLS = 3
 KEYS = "123456789tuw"
 """Each press has a category of its own, so that no two make one entry."""
@@ -28,7 +29,7 @@ KEYS = "123456789tuw"
 def feed(tmp_path):
     """It has sound, and goes on in real time whether or not anyone is listening."""
     url = f"udp://{LOOPBACK}:{free_port(socket.SOCK_DGRAM)}"
-    video = toned_video(tmp_path / "toned.mp4", 24, "aac")
+    video = toned_video(tmp_path / "toned.mp4", SECONDS, "aac")
     command = ["ffmpeg", "-v", "error", "-re", "-stream_loop", "-1", "-i", video, "-c", "copy"]
     with subprocess.Popen([*command, "-f", "mpegts", url], stdin=subprocess.DEVNULL) as sender:
         yield url
@@ -93,7 +94,11 @@ def test_three_kills_leave_one_source_three_gaps_and_every_press_once(window, fe
 
         with clip.open() as recording:
             for tag in (tag for tag in tags if clip.holds(tag.time)):
-                number = read_number(recording.frame_at(tag.time).picture())
+                # A kill may lose B-frames, and the picture before them then stands in for them.
+                frame = recording.frame_at(tag.time)
+                lost = round((tag.time - frame.time) * RATE)
+                assert not lost or clip.tape.manifest.take_at(tag.time).end - tag.time < 0.5
+                number = (read_number(frame.picture()) + lost) % (SECONDS * RATE)
                 assert number == pressed[history.categories[tag.category].name]
         for take in clip.tape.manifest.takes:
             with FileSource(clip.path / take.file) as file:

@@ -76,7 +76,8 @@ def test_pictures_follow_their_cue_and_stop_at_their_credit(url: str, session: S
     last = SHOTS * SHOT_FRAMES - 1
     with open_socket(url + "pictures") as pictures:
         cue(pictures, source, "2/1", frames=1)
-        facts = {"time": "2/1", "end": "51/25", "timecode": "00:00:02:00", "decoded": ANY}
+        facts = {"time": "2/1", "end": "51/25", "timecode": "00:00:02:00"}
+        facts |= {"decoded": ANY, "stale": False}
         assert next_frame(pictures) == ({"source": source, "segment": 7, **facts}, 50)
         cue(pictures, source, f"{last - 6}/25", frames=9, stride=4)
         assert [next_frame(pictures)[1] for _ in range(3)] == [last - 6, last - 2, last]

@@ -45,7 +45,7 @@ _SECONDS_BETWEEN_SAVES = 0.5
 _ROUNDING = Fraction(1, 500)
 """Senders that count in milliseconds can seem to overrun a frame by this much."""
 _LEAST_DOWNTIME = 1.0
-"""A restart is a gap, even if the sender had run ahead of the date or that has been set back."""
+"""A restart or an outage is a gap, even if the sender had run ahead of the clock."""
 _LONGEST_NAME = 60
 _WARNING_HOURS = 0.5
 
@@ -226,11 +226,18 @@ class Recorder:
             if self._failure:
                 self._close_ending()
                 take.tape.salvage()
+        elif self._follows_outage(self._input[0]) and self.tape:
+            due = max(due, self.tape.info.duration + Fraction(_LEAST_DOWNTIME))
         self._begin_take(handover, due, *self._input)
         for coded in (handover.key, *handover.following):
             self._lay(coded)
         for sound in handover.sounds:
             self._add_sound(sound)
+
+    def _follows_outage(self, connection: Connection) -> bool:
+        """A growing file and a playlist keep what is sent meanwhile, so they lose nothing."""
+        keeps_footage = self._backlog is not None or connection.is_playlist
+        return self.tape is not None and self.tape.signal_lost and not keeps_footage
 
     def _begin_take(
         self, handover: Handover, due: Fraction, connection: Connection, coder: Coder

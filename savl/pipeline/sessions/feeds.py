@@ -199,11 +199,12 @@ class Feeds:
         ticks = count(1)
         while not self._closed.wait(_SECONDS_BETWEEN_TICKS):
             if self._feeds or self._awaited:
-                try:
-                    self._tend(next(ticks))
-                except Exception as error:
-                    self._faults = [explanation(error, "Watching the live sources")]
-                self._on_tick()
+                # Apart, so that pages are still told of a fault in the first.
+                for step in (partial(self._tend, next(ticks)), self._on_tick):
+                    try:
+                        step()
+                    except Exception as error:
+                        self._faults = [explanation(error, "Watching the live sources")]
 
     def _tend(self, tick: int) -> None:
         with self._changing:

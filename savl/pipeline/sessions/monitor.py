@@ -176,8 +176,10 @@ class Monitor:
         return footage.clip
 
     def _on_tick(self) -> None:
-        self._recognition.retry()
-        self._announce()
+        try:
+            self._recognition.retry()
+        finally:
+            self._announce()
 
     def _journal_changed(self) -> None:
         self._recognition.journal_changed()
