@@ -166,5 +166,8 @@ def test_logging_resumes_when_a_sender_is_killed_and_restarted(kind, ffmpeg, pro
             assert list(container.decode(audio=0))
         with FileSource(path) as recording:
             shown = {f.time * RATE: read_number(f.picture()) for f in recording.frames()}
-            assert shown.keys() >= set(range(int(recording.info.duration * RATE) - REORDERED))
-            assert {number - place for place, number in shown.items()} == {shown[0]}
+        # RTSP's first sender report may move the clock a little, after the first picture.
+        slack = 2 if kind == "rtsp" else 0
+        whole = range(shown[0], shown[0] + int(recording.info.duration * RATE) - REORDERED - slack)
+        assert set(shown.values()) >= set(whole)
+        assert max(abs(number - place - shown[0]) for place, number in shown.items()) <= slack

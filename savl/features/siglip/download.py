@@ -10,6 +10,7 @@ from savl.features.siglip.checkpoint import FILES, WEIGHTS, ModelUnavailableErro
 from savl.features.siglip.settings import SiglipSettings
 from savl.progress import Progress, unwatched
 
+_LONGEST_WAIT = 24 * 60 * 60
 _MEGABYTE = 1_000_000
 _REVISIONS = {SiglipSettings().model: "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"}
 """The usual model is pinned: any change to its files would outdate every project's features."""
@@ -58,12 +59,15 @@ def _cached(model: str) -> Path | None:
 
 
 def _download(model: str, progress: Progress) -> Path:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
     from tqdm import tqdm  # type: ignore[import-untyped]
 
     revision = _REVISIONS.get(model)
+    # The hub's setting overrules any argument, and its client overflows on one that means "never".
+    timeout = constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     # Unlike a download, this request is not retried, so being offline is reported at once.
-    size = get_hf_file_metadata(hf_hub_url(model, WEIGHTS, revision=revision)).size or 0
+    url = hf_hub_url(model, WEIGHTS, revision=revision)
+    size = get_hf_file_metadata(url, timeout=timeout).size or 0
     task = f"Downloading {model} ({size / _MEGABYTE:.0f} MB, once only)"
     furthest = 0
 
